@@ -1,0 +1,49 @@
+"""The error for bad input, and help with wording it."""
+
+import difflib
+import reprlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+
+class InputError(ValueError):
+    """A mistake in what the user gave. The command line prints it and exits with status 2."""
+
+    def __init__(self, cause: str, path: str | None = None, line: int | None = None) -> None:
+        super().__init__(cause)
+        self.cause, self.path, self.line = cause, path, line
+
+    def __str__(self) -> str:
+        return located(self.cause, self.path, self.line)
+
+
+def located(message: str, path: str | None, line: int | None) -> str:
+    if path is None:
+        return message
+    return f"{path}:{line}: {message}" if line else f"{path}: {message}"
+
+
+@contextmanager
+def blame(path: str | None, line: int | None = None) -> Iterator[None]:
+    """Give this place to any InputError that has no file of its own."""
+    try:
+        yield
+    except InputError as error:
+        if error.path is None:
+            error.path, error.line = path, error.line or line
+        raise
+
+
+def unknown(what: str, word: str, known: Iterable[str], line: int | None = None) -> InputError:
+    """The error for a misspelt name: it suggests the closest one, or lists them all."""
+    by_folded = {name.casefold(): name for name in known}
+    if closest := difflib.get_close_matches(word[:100].casefold(), by_folded, n=1):
+        hint = f"did you mean {by_folded[closest[0]]!r}?"
+    else:
+        hint = f"expected one of: {', '.join(by_folded.values())}" if by_folded else "there are none"
+    return InputError(f"unknown {what} {brief(word)}; {hint}", line=line)
+
+
+_BRIEF = reprlib.Repr()
+_BRIEF.maxstring = _BRIEF.maxother = 80
+brief = _BRIEF.repr

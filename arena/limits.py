@@ -1,0 +1,12 @@
+"""The largest inputs that the arena accepts."""
+
+MIN_GRID = 2
+MAX_GRID = 10_000
+MAX_TEAM = 1_000
+MAX_TURNS = 10_000_000
+MAX_GAMES = 10**15
+MAX_SEED = 2**64 - 1
+MAX_NODES = 10_000
+MAX_LEVELS = 200
+MAX_FILE_BYTES = 1 << 20
+MAX_MATCHUPS = 100_000
