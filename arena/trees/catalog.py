@@ -1,0 +1,55 @@
+"""Node classes by name. A class is found by being defined: there is no registry to keep."""
+
+import inspect
+from collections.abc import Iterable
+from types import ModuleType
+
+from arena.errors import InputError, unknown
+from arena.trees import actions, chance, decisions, states
+from arena.trees.nodes import ActionNode, DecisionNode, DecisionTreeNode, MultiDecision, own_parameters
+
+NodeClass = type[DecisionTreeNode]
+
+
+def classes_in(module: ModuleType) -> dict[str, NodeClass]:
+    """The node classes that a module defines itself."""
+    return {
+        name: kind
+        for name, kind in vars(module).items()
+        if inspect.isclass(kind)
+        and issubclass(kind, DecisionNode | MultiDecision | ActionNode)
+        and kind.__module__ == module.__name__
+    }
+
+
+BUILT_IN = {name: kind for module in (decisions, chance, actions, states) for name, kind in classes_in(module).items()}
+
+
+class Catalog:
+    """The built-in nodes and those of the given modules, found in any letter case."""
+
+    def __init__(self, modules: Iterable[ModuleType] = ()) -> None:
+        self.classes = dict(BUILT_IN)
+        self._folded = {name.casefold(): kind for name, kind in BUILT_IN.items()}
+        for module in modules:
+            for name, kind in classes_in(module).items():
+                # A user's class hides a built-in, so that adding a built-in breaks nobody's trees.
+                taken = self._folded.get(name.casefold(), kind)
+                if taken is not kind and taken not in BUILT_IN.values():
+                    raise InputError(f"two node classes are named {name!r}; rename one", module.__file__)
+                self.classes[name] = self._folded[name.casefold()] = kind
+
+    def __getitem__(self, name: str) -> NodeClass:
+        if name.casefold() not in self._folded:
+            raise unknown("node", name, self.classes)
+        return self._folded[name.casefold()]
+
+
+def usage(kind: NodeClass) -> str:
+    """The node as a tree file calls it, such as `IsVisible(sight=None)`."""
+    parameters = [p.name if p.default is p.empty else f"{p.name}={p.default!r}" for p in own_parameters(kind)]
+    return f"{kind.__name__}({', '.join(parameters)})" if parameters else kind.__name__
+
+
+def first_line(docstring: str | None) -> str:
+    return (docstring or "").strip().partition("\n")[0]
