@@ -1,0 +1,1 @@
+"""The built-in roster, as tree files, and examples in Python."""

@@ -1,0 +1,3 @@
+description: Senses nothing, and walks its `route` over and over.
+params: {route: EEESSSWWWNNN}
+tree: Patrol(route)

@@ -1,0 +1,2 @@
+description: Senses nothing, and walks at random.
+tree: Search

@@ -1,0 +1,2 @@
+description: Senses nothing, and never moves.
+tree: Wait

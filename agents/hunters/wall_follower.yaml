@@ -1,0 +1,2 @@
+description: Senses only the walls, and follows them clockwise.
+tree: FollowWall

@@ -1,0 +1,1 @@
+"""From what users type (names, files, folders, functions) to checked trees."""

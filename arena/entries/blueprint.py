@@ -1,0 +1,129 @@
+"""A tree, built once to be checked, outlined and compiled. The result is plain data."""
+
+import random
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from arena.compiler.program import CompiledNode, Program, TreeCompiler
+from arena.compiler.situation import Setting
+from arena.compiler.values import Obstacle
+from arena.entries.generators import generator_states, seeded_generators
+from arena.entries.python_file import user_errors
+from arena.entries.shared_state import SharedState
+from arena.entries.tree import Tree, TreeSource
+from arena.errors import InputError, located
+from arena.trees.actions import Grab
+from arena.trees.layout import Layout, Way, overrides
+from arena.trees.outline import Outline, outline_of
+from arena.world import Character, WorldState
+
+NAMES = {"wumpus": "Wumpus", "hunter": "Player"}
+OPPONENT = {"wumpus": "hunter", "hunter": "wumpus"}
+
+
+class Hindrance(NamedTuple):
+    """Why a tree must play in the Python engine."""
+
+    node: int | None
+    """None if the cause is in build()."""
+    reason: str
+
+
+@dataclass(frozen=True)
+class Blueprint:
+    description: str
+    params: dict[str, Any]
+    nearest: bool
+    outline: Outline
+    program: Program | None
+    hindrances: tuple[Hindrance, ...]
+    grabbing_nodes: frozenset[int]
+    """The nodes that may end in a grab."""
+
+
+class StandIn(Character):
+    """A character to build a tree for, which notes whether the building looked at it."""
+
+    def __init__(self, name: str, x: int, y: int) -> None:
+        super().__init__(name, x, y)
+        vars(self).update(grid=16, was_read=False, rng=random.Random(0))
+
+    def __getattribute__(self, attribute: str) -> Any:
+        if not attribute.startswith("__") and attribute != "was_read":
+            vars(self)["was_read"] = True
+        return super().__getattribute__(attribute)
+
+
+class Specimen:
+    """A tree built for stand-ins, and checked."""
+
+    def __init__(self, tree: Tree, role: str) -> None:
+        self.tree, self.role = tree, role
+        self.me, self.target = StandIn(NAMES[role], 3, 4), StandIn(NAMES[OPPONENT[role]], 9, 7)
+        world = WorldState()
+        for character in self.me, self.target:
+            world.add_character(character)
+            vars(character)["was_read"] = False
+        self.varies = ""
+        """What build() does that may give another tree next time."""
+        with user_errors(tree.path):
+            root = self._build_and_watch() if tree.code else tree.build(self.me, self.target)
+            self.layout = Layout(root, tree.path)
+            self.layout.check_playable()
+            self.outline = outline_of(self.layout)
+        self._refuse_grabbing_hunter()
+
+    def _build_and_watch(self) -> object:
+        state = SharedState(self.tree.code)
+        with seeded_generators():
+            generators = generator_states()
+            root = self.tree.build(self.me, self.target)
+            if self.me.was_read or self.target.was_read:
+                self.varies = "reads the character's situation"
+            elif generators != generator_states():
+                self.varies = "draws random numbers"
+            elif state.changed():
+                self.varies = "changes a variable outside itself"
+        state.reset()
+        return root
+
+    def blueprint(self, fog: bool = False) -> Blueprint:
+        tree, layout = self.tree, self.layout
+        setting = Setting(fog, may_grab=self.role == "wumpus", states=tuple(layout.states))
+        compiler = TreeCompiler(self.me, self.target, setting, built_in=not tree.code)
+        hindrances = [Hindrance(None, located(f"build() {self.varies}", tree.path, None))] if self.varies else []
+        nodes: list[CompiledNode] = []
+        grabbing = set()
+        for place in layout.places:
+            try:
+                nodes.append(compiler.compile(place))
+                can_grab = nodes[-1].loop is not None and nodes[-1].loop.can_grab
+            except Obstacle as obstacle:
+                reason = f"{type(place.node).__name__} is not compiled, because {obstacle.reason}"
+                hindrances.append(
+                    Hindrance(place.number, located(reason, obstacle.path or tree.path, obstacle.line or place.line))
+                )
+                can_grab = place.way in (Way.ACT, Way.CUSTOM)
+            if can_grab:
+                grabbing.add(place.number)
+        program = None if hindrances else Program(tuple(nodes), tuple(root.number for root in layout.states.values()))
+        params = {name: _storable(value) for name, value in tree.params.items()}
+        return Blueprint(
+            tree.description, params, tree.nearest, self.outline, program, tuple(hindrances), frozenset(grabbing)
+        )
+
+    def _refuse_grabbing_hunter(self) -> None:
+        for place in self.layout.places if self.role == "hunter" else ():
+            if isinstance(place.node, Grab) and not overrides(place.node, Grab, "moves"):
+                raise InputError("a hunter can't Grab; only a Wumpus may", self.tree.path, place.line)
+
+
+def examine(source: TreeSource, role: str, fog: bool = False) -> Blueprint:
+    """Load, check and compile a tree. This runs users' code if `source.runs_code`."""
+    return Specimen(source.load(), role).blueprint(fog)
+
+
+def _storable(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return [_storable(item) for item in value]
+    return value if value is None or type(value) in (bool, int, float, str) else f"<{type(value).__name__}>"

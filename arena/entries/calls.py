@@ -1,0 +1,58 @@
+"""`Name(arguments)`, as nodes and entries are written. It is parsed, and never run."""
+
+import ast
+import warnings
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from arena.errors import InputError, brief
+
+WORDS = {"true": True, "false": False, "none": None, "null": None}
+MAX_LENGTH = 200_000
+
+
+class Argument(NamedTuple):
+    keyword: str | None
+    syntax: ast.expr
+
+
+def split_call(text: str) -> tuple[str, list[Argument]]:
+    name, bracket, rest = text.strip().partition("(")
+    if not bracket:
+        return name, []
+    problem = InputError(f"can't read the arguments of {brief(text)}{_hint(text)}")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            call = ast.parse(f"f({rest[:MAX_LENGTH]}", mode="eval").body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        raise problem from None
+    if not (isinstance(call, ast.Call) and isinstance(call.func, ast.Name)):
+        raise problem
+    keywords = [keyword.arg for keyword in call.keywords]
+    for keyword in keywords:
+        if keyword is None or keywords.count(keyword) > 1:
+            raise InputError(f"{name} is given {keyword} twice") if keyword else problem
+    positional = [Argument(None, syntax) for syntax in call.args]
+    return name.strip(), positional + [Argument(keyword.arg, keyword.value) for keyword in call.keywords]
+
+
+def _hint(text: str) -> str:
+    if text.count("(") > text.count(")"):
+        return ": a ) is missing; inside [...] or {...}, put quotes around the whole of it"
+    return '; write them like (3), (radius=3) or ("east"), with text in straight quotes'
+
+
+def evaluate(syntax: ast.expr, bare_word: Callable[[str], Any]) -> Any:
+    """A literal, a list, or a word, which means what `bare_word` says."""
+    match syntax:
+        case ast.Constant(value=bool() | int() | float() | str() | None as value):
+            return value
+        case ast.UnaryOp(op=ast.USub(), operand=ast.Constant(value=int() | float() as value)):
+            return -value
+        case ast.List(elts=items):
+            return [evaluate(item, bare_word) for item in items]
+        case ast.Tuple(elts=items):
+            return tuple(evaluate(item, bare_word) for item in items)
+        case ast.Name(id=word):
+            return WORDS[word.lower()] if word.lower() in WORDS else bare_word(word)
+    raise InputError("an argument must be a number, text in quotes, a list or a parameter's name, not an expression")

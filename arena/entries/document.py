@@ -1,0 +1,155 @@
+"""YAML as items that know their line. Aliases are shared rather than copied, so a bomb stays small."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+import yaml
+
+from arena.entries.files import File
+from arena.errors import InputError, blame, unknown
+from arena.limits import MAX_LEVELS
+from arena.trees.layout import TOO_MANY_LEVELS
+
+MAX_NESTING = 2 * MAX_LEVELS + 4
+WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False, "null": None, "~": None}
+
+
+@dataclass(eq=False)
+class Scalar:
+    line: int
+    text: str
+    quoted: bool
+
+    @property
+    def value(self) -> Any:
+        if self.quoted:
+            return self.text
+        for kind in int, float:
+            if any(map(str.isdigit, self.text)):
+                with contextlib.suppress(ValueError):
+                    return kind(self.text)
+        return WORDS.get(self.text.lower() or "null", self.text)
+
+
+@dataclass(eq=False)
+class Sequence:
+    line: int
+    items: list[Item] = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class Mapping:
+    line: int
+    items: dict[str, Item] = field(default_factory=dict)
+    key_lines: dict[str, int] = field(default_factory=dict)
+
+    def allow_only(self, keys: Iterable[str]) -> None:
+        for key, line in self.key_lines.items():
+            if key not in keys:
+                raise unknown("key", key, keys, line)
+
+
+Item = Scalar | Sequence | Mapping
+
+
+def plain_value(name: str, item: Item) -> Any:
+    """A single value, or a list of them."""
+    if isinstance(item, Scalar):
+        return item.value
+    if isinstance(item, Sequence) and all(isinstance(part, Scalar) for part in item.items):
+        return [plain_value(name, part) for part in item.items]
+    raise InputError(f"{name} must be a single value or a list of values", line=item.line)
+
+
+def plain_text(name: str, item: Item) -> str:
+    if not isinstance(item, Scalar):
+        raise InputError(f"{name} must be text; if it holds a colon or starts with a bracket, quote it", line=item.line)
+    return item.text
+
+
+def parse(file: File) -> Item:
+    builder = _Builder()
+    with blame(file.path):
+        try:
+            for event in yaml.parse(file.text, yaml.CSafeLoader):
+                builder.take(event)
+        except yaml.MarkedYAMLError as error:
+            line = error.problem_mark.line + 1 if error.problem_mark else None
+            raise InputError(_explain(error, file.text), line=line) from None
+        except yaml.reader.ReaderError as error:
+            line = file.text.encode().count(b"\n", 0, error.position) + 1
+            raise InputError(f"this is not text: {error.reason}", line=line) from None
+        if builder.root is None:
+            raise InputError("the file is empty", line=1)
+    return builder.root
+
+
+def _explain(error: yaml.MarkedYAMLError, text: str) -> str:
+    line = text.split("\n")[error.problem_mark.line :][:1] if error.problem_mark else []
+    if line and "\t" in line[0][: len(line[0]) - len(line[0].lstrip())]:
+        return "this is not valid YAML: indent with spaces, not tabs"
+    hint = "; inside [...], put quotes around a name with arguments" if line and {"(", "["} <= set(line[0]) else ""
+    context = f", {error.context} from line {error.context_mark.line + 1}" if error.context_mark else ""
+    return f"this is not valid YAML: {error.problem}{context}{hint}"
+
+
+class _Builder:
+    def __init__(self) -> None:
+        self.root: Item | None = None
+        self._open: list[Sequence | Mapping] = []
+        self._key: str | None = None
+        self._anchors: dict[str, Item] = {}
+
+    def take(self, event: Any) -> None:
+        line = event.start_mark.line + 1
+        if isinstance(event, yaml.CollectionEndEvent):
+            self._open.pop()
+        elif isinstance(event, yaml.AliasEvent):
+            self._attach(self._aliased(str(event.anchor), line))
+        elif isinstance(event, yaml.NodeEvent):
+            self._start(event, line)
+
+    def _start(self, event: Any, line: int) -> None:
+        if event.tag:
+            raise InputError(f"YAML tags such as {event.tag} are not allowed", line=line)
+        item: Item
+        if isinstance(event, yaml.ScalarEvent):
+            item = Scalar(line, event.value, bool(event.style))
+        else:
+            item = Sequence(line) if isinstance(event, yaml.SequenceStartEvent) else Mapping(line)
+        self._attach(item)
+        if event.anchor:
+            self._anchors[event.anchor] = item
+        if not isinstance(item, Scalar):
+            self._open.append(item)
+            if len(self._open) > MAX_NESTING:
+                raise InputError(TOO_MANY_LEVELS, line=line)
+
+    def _aliased(self, anchor: str, line: int) -> Item:
+        if anchor not in self._anchors:
+            raise unknown("alias", anchor, self._anchors, line)
+        if self._anchors[anchor] in self._open:
+            raise InputError(f"the alias *{anchor} makes a cycle: it is inside what it stands for", line=line)
+        return self._anchors[anchor]
+
+    def _attach(self, item: Item) -> None:
+        parent = self._open[-1] if self._open else None
+        if parent is None:
+            if self.root is not None and not (isinstance(item, Scalar) and not item.text):
+                raise InputError("a second document starts here; a file holds one", line=item.line)
+            self.root = self.root or item
+        elif isinstance(parent, Sequence):
+            parent.items.append(item)
+        elif self._key is not None:
+            parent.items[self._key], self._key = item, None
+        else:
+            key = self._key = plain_text("a key", item)
+            if key in parent.key_lines:
+                raise InputError(
+                    f"the key {key!r} is repeated; it is also on line {parent.key_lines[key]}", line=item.line
+                )
+            parent.key_lines[key] = item.line

@@ -1,0 +1,45 @@
+"""Users' files, read once and carried as text, so that a run never depends on the disk again."""
+
+import hashlib
+import io
+import json
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.errors import InputError
+from arena.limits import MAX_FILE_BYTES
+
+Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+
+
+class File(NamedTuple):
+    path: str
+    text: str
+
+    @property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.text.encode()).hexdigest()
+
+
+def read_file(path: Path, shown_as: str | None = None) -> File:
+    shown = shown_as or str(path)
+    try:
+        with path.open("rb") as stream:
+            content = stream.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"can't be read: {error.strerror}", shown) from None
+    if len(content) > MAX_FILE_BYTES:
+        raise InputError("the file is larger than the limit of 1 MiB", shown)
+    try:
+        # YAML and JSON tell UTF-8, -16 and -32 apart by the same rule.
+        return File(shown, io.TextIOWrapper(io.BytesIO(content), json.detect_encoding(content)).read())
+    except UnicodeError as error:
+        line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise InputError("this is not UTF-8 or UTF-16 text; save the file as UTF-8", shown, line) from None
+
+
+def read_files(paths: Paths, folder: Path = Path()) -> tuple[File, ...]:
+    listed = [paths] if isinstance(paths, str | os.PathLike) else paths
+    return tuple(read_file(path) for path in dict.fromkeys(folder / path for path in listed))

@@ -1,0 +1,123 @@
+"""Warnings about a tree that plays, but probably not as its author meant."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from arena.entries.blueprint import Blueprint, Specimen
+from arena.errors import located
+from arena.limits import MAX_GRID
+from arena.trees.decisions import Bearing, DistanceDecision, Every, IsColocated, IsVisible, IsWithin, SawRecently
+from arena.trees.layout import Place, Way
+from arena.trees.states import ChangeState, IsState
+from arena.world import Character, in_line
+
+GEOMETRIC = (IsVisible, IsColocated, IsWithin, DistanceDecision, Bearing)
+Offset = tuple[int, int]
+
+
+class Knowledge(NamedTuple):
+    """What is sure on the way to a node."""
+
+    offsets: list[Offset]
+    """Where the target may still be, out of enough samples to tell the tree's geometric tests apart."""
+    answers: dict[str, int]
+    multiple_of: int = 1
+    state: str | None = None
+
+
+def warnings(specimen: Specimen, blueprint: Blueprint) -> list[str]:
+    reach = _Reach(specimen, blueprint)
+    found = [located(message, specimen.tree.path, line) for message, line in reach.dead_ends()]
+    if specimen.role == "wumpus" and not reach.can_catch:
+        cause = "no Grab is reached while it shares the hunter's cell" if blueprint.grabbing_nodes else "it has no Grab"
+        found.append(
+            located(f"this Wumpus can never grab a hunter: {cause}", specimen.tree.path, specimen.layout.root.line)
+        )
+    return found
+
+
+class _Reach:
+    """Only what can be proved is called unreachable: a user's own test may go either way."""
+
+    def __init__(self, specimen: Specimen, blueprint: Blueprint) -> None:
+        self.specimen, self.blueprint, self.layout = specimen, blueprint, specimen.layout
+        self.can_catch = bool(specimen.varies)
+        self.entered = set(list(self.layout.states)[:1])
+        self.dead: list[tuple[str, int | None]] = []
+
+    def dead_ends(self) -> list[tuple[str, int | None]]:
+        anywhere = Knowledge(sorted(_sample_offsets(self.layout.places)), {})
+        self._walk(self.layout.root, anywhere)
+        for name, root in self.layout.states.items():
+            if name in self.entered or self.blueprint.program is None:
+                self._walk(root, anywhere._replace(state=name))
+            else:
+                self.dead.append((f"the state {name!r} can never be reached: nothing changes to it", root.line))
+        return self.dead
+
+    def _walk(self, place: Place, known: Knowledge) -> None:
+        if isinstance(place.node, ChangeState):
+            self.entered.add(place.node.name)
+        if (0, 0) in known.offsets and place.number in self.blueprint.grabbing_nodes:
+            self.can_catch = True
+        for child, beyond in zip(place.children, self._split(place, known), strict=True):
+            if beyond is None or not beyond.offsets:
+                branch = {"yes": "then", "no": "else"}.get(child.branch, child.branch)
+                self.dead.append((f"the {branch!r} branch of {place.node!r} can never be reached", child.line))
+            else:
+                self._walk(child, beyond)
+
+    def _split(self, place: Place, known: Knowledge) -> list[Knowledge | None]:
+        node, branches = place.node, range(len(place.children))
+        if place.way is Way.DRAW and self.blueprint.program:
+            return [known if odds > 0 else None for odds in node.odds()]
+        if type(node) in GEOMETRIC and node.me is self.specimen.me and node.target is self.specimen.target:
+            taken = _branches_taken(place, known.offsets)
+            return [known._replace(offsets=[offset for offset in taken if taken[offset] == each]) for each in branches]
+        if type(node) is SawRecently and all(in_line(*offset) for offset in known.offsets):
+            return [known, None]
+        if type(node) is Every and known.multiple_of % node.turns == 0:
+            return [known, None]
+        if type(node) is IsState and known.state is not None:
+            return [known, None] if node.name == known.state else [None, known]
+        if type(node).__module__.startswith("arena.trees.") and place.way is Way.TEST:
+            return [_after(known, place, branch) for branch in branches]
+        return [known] * len(branches)
+
+
+def _after(known: Knowledge, place: Place, branch: int) -> Knowledge | None:
+    """A built-in test gives the same answer when it is asked again."""
+    node = place.node
+    if known.answers.get(repr(node), branch) != branch:
+        return None
+    known = known._replace(answers=known.answers | {repr(node): branch})
+    if branch == 0 and isinstance(node, Every):
+        return known._replace(multiple_of=math.lcm(known.multiple_of, node.turns))
+    return known._replace(state=node.name) if branch == 0 and isinstance(node, IsState) else known
+
+
+def _branches_taken(place: Place, offsets: list[Offset]) -> dict[Offset, int]:
+    node = object.__new__(type(place.node))
+    vars(node).update(vars(place.node), me=Character("me", 0, 0), target=Character("target", 0, 0))
+    taken = {}
+    for dx, dy in offsets:
+        vars(node.target).update(x=dx, y=dy)
+        taken[dx, dy] = node.branch_index() if place.way is Way.SWITCH else int(not node.is_true())
+    return taken
+
+
+def _sample_offsets(places: list[Place]) -> Iterator[Offset]:
+    """Cells on and around each boundary that the tree tests: by the axes, and by the diagonals."""
+    bounds = {0.0, 1.0, 2.0, 3.0, 4.0, 6.0, MAX_GRID - 3.0}
+    for place in places:
+        if type(place.node) in GEOMETRIC:
+            limits = (getattr(place.node, name, None) for name in ("sight", "radius", "distance"))
+            bounds |= {min(limit, 2 * MAX_GRID) for limit in limits if limit is not None}
+    cells = set()
+    for bound in bounds:
+        for x, y in (bound, 0), (bound / 2, bound / 2), (bound / math.sqrt(2), bound / math.sqrt(2)):
+            cells |= {(int(x) + more_x, int(y) + more_y) for more_x in (-1, 0, 1) for more_y in (0, 1)}
+    yield from {
+        (a * east, b * south) for x, y in cells for a, b in ((x, y), (y, x)) for east in (1, -1) for south in (1, -1)
+    }

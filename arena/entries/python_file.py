@@ -1,0 +1,65 @@
+"""Users' Python, run from its text: never from a cache, and never shared between two entries."""
+
+import itertools
+import linecache
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from types import ModuleType
+
+from arena.entries.files import File
+from arena.entries.generators import seeded_generators
+from arena.errors import InputError
+
+_MODULE_NUMBERS = itertools.count()
+
+
+def run_module(file: File) -> ModuleType:
+    module = ModuleType(f"arena_entry_{next(_MODULE_NUMBERS)}")
+    module.__file__ = file.path
+    # Tracebacks and the compiler must see this text, whatever the disk holds by now.
+    linecache.cache[file.path] = len(file.text), None, file.text.splitlines(keepends=True), file.path
+    sys.modules[module.__name__] = module  # dataclasses and pickle look a class's module up here
+    with user_errors(file.path), seeded_generators(), _neighbours_importable(Path(file.path).resolve().parent):
+        exec(compile(file.text, file.path, "exec", dont_inherit=True), vars(module))
+    return module
+
+
+@contextmanager
+def user_errors(path: str) -> Iterator[None]:
+    """Report whatever users' code raises as a mistake at its line."""
+    try:
+        yield
+    except SyntaxError as error:
+        raise InputError(f"{type(error).__name__}: {error.msg}", error.filename or path, error.lineno) from None
+    except InputError as error:
+        if error.path is None:
+            error.path, error.line = path, last_line_in(path, error)
+        raise
+    except (Exception, SystemExit) as error:
+        raise InputError(f"{type(error).__name__}: {error}", path, last_line_in(path, error)) from None
+
+
+def last_line_in(path: str, error: BaseException) -> int | None:
+    lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == path]
+    return lines[-1] if lines else None
+
+
+@contextmanager
+def _neighbours_importable(folder: Path) -> Iterator[None]:
+    """Let a file import the modules beside it, then forget them: another entry may have its own of that name."""
+    before, wrote_bytecode = set(sys.modules), sys.dont_write_bytecode
+    sys.path.append(str(folder))
+    sys.path_importer_cache.pop(str(folder), None)
+    sys.dont_write_bytecode = True
+    try:
+        yield
+    finally:
+        sys.dont_write_bytecode = wrote_bytecode
+        sys.path.pop()
+        for name in sys.modules.keys() - before:
+            origin = Path(getattr(sys.modules[name], "__file__", None) or "")
+            if origin == folder / f"{name}.py" or origin.is_relative_to(folder / name.partition(".")[0]):
+                del sys.modules[name]

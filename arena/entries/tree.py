@@ -1,0 +1,87 @@
+"""A tree's source, which is plain data, and the tree that loading it gives."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from types import ModuleType
+from typing import Any
+from uuid import UUID, uuid4
+
+from arena import validate
+from arena.entries.files import File
+from arena.entries.python_file import run_module, user_errors
+from arena.entries.tree_file import TARGET_RULES, name_arguments, read_tree_file
+from arena.errors import InputError, blame
+from arena.trees.catalog import Catalog, first_line
+from arena.trees.nodes import DecisionTreeNode
+from arena.world import Character
+
+Build = Callable[..., DecisionTreeNode]
+
+
+@dataclass(frozen=True)
+class Tree:
+    path: str
+    description: str
+    params: dict[str, Any]
+    nearest: bool
+    """Whether its target is simply the nearest opponent, in line or not."""
+    build: Callable[[Character, Character], DecisionTreeNode]
+    code: tuple[Build | ModuleType, ...]
+    """The users' code that building and playing it may run."""
+
+
+@dataclass(frozen=True)
+class TreeSource:
+    """A file or a function, with its arguments."""
+
+    name: str
+    file: File = field(compare=False)
+    arguments: tuple[tuple[str | None, Any], ...] = field(default=(), compare=False)
+    node_files: tuple[File, ...] = field(default=(), compare=False)
+    function: Build | None = field(default=None, compare=False)
+    reading: UUID = field(default_factory=uuid4)
+    """With the name, what identifies this source in a worker's cache. Reading a file again makes another."""
+
+    @property
+    def is_python(self) -> bool:
+        return self.function is not None or self.file.path.lower().endswith(".py")
+
+    @property
+    def runs_code(self) -> bool:
+        return self.is_python or bool(self.node_files)
+
+    def load(self) -> Tree:
+        """Read the tree. This runs users' code if `runs_code`."""
+        with blame(self.file.path):
+            return self._load_python() if self.is_python else self._load_tree_file()
+
+    def _load_tree_file(self) -> Tree:
+        file = read_tree_file(self.file)
+        modules = tuple(map(run_module, self.node_files))
+        params = self._params(file.params)
+        build = partial(file.build, catalog=Catalog(modules), params=params)
+        return Tree(file.path, file.description, params, file.target == "nearest", build, modules)
+
+    def _load_python(self) -> Tree:
+        module = None if self.function else run_module(self.file)
+        function: Any = self.function or getattr(module, "build", None)
+        if not callable(function):
+            raise InputError("it has no function build(me, target) that returns a tree")
+        with user_errors(self.file.path):
+            signature = inspect.signature(function)
+            defaults = {p.name: p.default for p in list(signature.parameters.values())[2:] if p.default is not p.empty}
+            params = self._params(defaults)
+            try:
+                signature.bind(None, None, **params)
+            except TypeError:
+                raise InputError(f"build{signature} must take (me, target), and give any more a default") from None
+            rule = validate.one_of("target", getattr(function, "target", TARGET_RULES[0]), TARGET_RULES)
+        description = first_line(getattr(function, "func", function).__doc__ or (module.__doc__ if module else None))
+        # Defaults are left to the function, so that a mutable one is reset with its other state.
+        build = partial(function, **{name: value for name, value in params.items() if value is not defaults[name]})
+        return Tree(self.file.path, description, params, rule == "nearest", build, (function,))
+
+    def _params(self, defaults: dict[str, Any]) -> dict[str, Any]:
+        return defaults | name_arguments(self.name, list(defaults), self.arguments)

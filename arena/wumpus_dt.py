@@ -1,0 +1,41 @@
+"""The classic way in: one tree that drives one Wumpus in a world of your own."""
+
+from arena.entries.files import Paths, read_files
+from arena.entries.resolve import EntrySpec, Resolver
+from arena.trees.nodes import ActionNode, DecisionTreeNode
+from arena.world import Sighting, WorldState, in_line
+
+
+class WumpusDT(DecisionTreeNode):
+    """Drives the character `wumpus` against `player`, with the standard tree or any other entry.
+
+    Each decision counts as a turn, and keeps the Wumpus's sighting up to date, as a game would.
+    """
+
+    def __init__(
+        self,
+        state: WorldState,
+        tree: EntrySpec = "standard",
+        *,
+        wumpus: str = "Wumpus",
+        player: str = "Player",
+        grid: int | None = None,
+        nodes: Paths = (),
+    ) -> None:
+        super().__init__(state.get_character(wumpus), state.get_character(player))
+        if grid is not None:
+            self.me.grid = grid
+        self.root = Resolver(read_files(nodes)).one_tree(tree).load().build(self.me, self.target)
+        self._last_turn: int | None = None
+
+    def make_decision(self) -> ActionNode:
+        me, target = self.me, self.target
+        if me.turn == self._last_turn:
+            me.turn += 1
+        self._last_turn = me.turn
+        if in_line(self.dx, self.dy):
+            me.sighting = Sighting(target.x, target.y, me.turn)
+        return self.root.make_decision()
+
+    def get_action(self) -> str:
+        return self.make_decision().get_action()
