@@ -1,0 +1,123 @@
+"""The compiled engine, as Python calls it: a matchup and a range of games in, results out."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.game import randomness
+from arena.game.compiled import cache
+from arena.game.compiled.driver import play_games
+from arena.game.compiled.steps import STEP, StepTable, step_table
+from arena.game.compiled.tile import CHARACTER, IDLE, LUCK, TILE, allocate
+from arena.game.matchup import HELD, MOVE, NONE, Matchup, Outcome, Results, TurnLog, deal
+from arena.game.rules import OUT_OF_LINE
+from arena.trees.outline import state_names
+
+STREAMS_KEPT = 7
+_ENTRY_POINTS: dict[Callable[..., None], Callable[..., None]] = {}
+
+
+def play(matchup: Matchup, games: range, record: bool = False, halt: NDArray[np.bool_] | None = None) -> Results:
+    """Releases the GIL while it plays. Setting `halt[0]` ends it within four turns, with results unfinished."""
+    table = _Table(matchup, games, np.zeros(1, np.bool_) if halt is None else halt)
+    if not record:
+        return table.play()
+    counts = np.zeros(len(games), np.int64)
+    table.play(counts)
+    moves = np.empty(counts.sum(), MOVE)
+    results = table.play(counts.cumsum() - counts, moves)
+    results.log = table.named(moves)
+    return results
+
+
+def first_errors(results: Results) -> list[int]:
+    """The offset of the first game in which each role raised. The Python engine can say what was raised."""
+    if results.outcomes.max() < Outcome.WUMPUS_ERROR:
+        return []
+    found = (np.flatnonzero(results.outcomes == error)[:1] for error in (Outcome.WUMPUS_ERROR, Outcome.HUNTER_ERROR))
+    return [int(offset) for offsets in found for offset in offsets]
+
+
+def _call(function: Callable[..., None], *arguments: Any) -> None:
+    if function not in _ENTRY_POINTS:
+        _ENTRY_POINTS[function] = cache.entry_point(function, arguments)
+    _ENTRY_POINTS[function](*arguments)
+
+
+class _Table:
+    def __init__(self, matchup: Matchup, games: range, halt: NDArray[np.bool_]) -> None:
+        self.matchup, self.games, self.halt = matchup, games, halt
+        self.deal = deal(matchup, games, partial(_call, randomness.deal_keys), partial(_call, randomness.deal_cells))
+        self.trees: list[StepTable] = [step_table(contender.blueprint.program) for contender in matchup.contenders]
+        self.steps = np.frombuffer(bytearray().join(tree.steps.data for tree in self.trees), STEP)
+        self.first_steps = _offsets([len(tree.steps) for tree in self.trees])
+        self.outlines = [contender.blueprint.outline for contender in matchup.contenders]
+
+    def play(self, cursors: NDArray[np.int64] | None = None, moves: NDArray[np.void] | None = None) -> Results:
+        results = Results.blank(self.matchup, len(self.games))
+        everyone = self._characters()
+        visits = np.zeros(len(self.steps), np.int64)
+        _call(
+            play_games,
+            self._tile(recording=cursors is not None),
+            everyone,
+            self.steps,
+            visits,
+            allocate(LUCK, min(len(everyone) * STREAMS_KEPT, 2048)),
+            tuple(self.deal),
+            (results.turns, results.outcomes, results.captors, results.capture_turns),
+            np.empty(0, np.int64) if cursors is None else cursors,
+            np.empty(0, MOVE) if moves is None else moves,
+            self.halt,
+        )
+        counted_at = [first + tree.counted_at for first, tree in zip(self.first_steps, self.trees, strict=False)]
+        results.visits = visits[np.concatenate(counted_at)]
+        return results
+
+    def named(self, moves: NDArray[np.void]) -> TurnLog:
+        """The engine numbers actions by node and states by tree. A log numbers both by name."""
+        actions, action_of = _numbered([node.kind for outline in self.outlines for node in outline] + [HELD])
+        states, state_of = _numbered([name for outline in self.outlines for name in state_names(outline)])
+        moves["action"] = action_of[moves["action"]]
+        if states:
+            moves["state"] = np.append(state_of, NONE)[moves["state"]]
+        return TurnLog(moves, actions, states)
+
+    def _tile(self, recording: bool) -> Any:
+        matchup, tiles = self.matchup, allocate(TILE, 1)
+        tiles["first_game"], tiles["recording"] = self.games.start, recording
+        tiles["wumpuses"], tiles["characters"] = matchup.wumpuses, matchup.wumpuses + matchup.hunters
+        tiles["grid"], tiles["max_turns"] = matchup.grid, matchup.max_turns
+        tiles["fog"] = NONE if matchup.fog is None else min(matchup.fog, OUT_OF_LINE)
+        return tiles
+
+    def _characters(self) -> Any:
+        seats, contenders = self.matchup.seats(), self.matchup.contenders
+        state_counts = [len(contender.blueprint.program.state_roots) for contender in contenders]  # type: ignore[union-attr]
+        first_nodes, first_states = _offsets(list(map(len, self.outlines))), _offsets(state_counts)
+        everyone = allocate(CHARACTER, len(seats))
+        for number, (character, seat) in enumerate(zip(everyone, seats, strict=True)):
+            tree = self.trees[seat.tree]
+            character["index"], character["seat"] = seat.agent, number
+            character["is_hunter"], character["who"] = seat.is_hunter, randomness.identity(seat.is_hunter, seat.agent)
+            character["first_step"], character["end_step"] = self.first_steps[seat.tree : seat.tree + 2]
+            character["first_node"] = first_nodes[seat.tree]
+            character["first_state"] = first_states[seat.tree] if state_counts[seat.tree] else NONE
+            character["lines_first"] = not contenders[seat.tree].blueprint.nearest
+            character["reads_sighting"], character["reads_ally"] = "sighting" in tree.reads, "ally" in tree.reads
+            character["start_if_together"] = IDLE if seat.is_hunter and self.matchup.hold else 0
+            character["can_raise"] = tree.can_raise
+        return everyone
+
+
+def _offsets(sizes: list[int]) -> list[int]:
+    return list(accumulate(sizes, initial=0))
+
+
+def _numbered(names: list[str]) -> tuple[tuple[str, ...], NDArray[np.int32]]:
+    numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
+    return tuple(numbers), np.array([numbers[name] for name in names], np.int32)

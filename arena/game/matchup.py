@@ -1,0 +1,150 @@
+"""What an engine is given, and what it gives back. All of it is plain data that can be sent to another process."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.entries.blueprint import Blueprint
+from arena.entries.tree import TreeSource
+from arena.game import randomness
+
+ROLES = ("wumpus", "hunter")
+NONE = -1
+"""In a column of numbers: no node, no state or no captor."""
+
+
+class Outcome(IntEnum):
+    CAPTURED = 0
+    ESCAPED = 1
+    WUMPUS_ERROR = 2
+    HUNTER_ERROR = 3
+
+
+class Contender(NamedTuple):
+    source: TreeSource
+    blueprint: Blueprint
+
+
+class Seat(NamedTuple):
+    """A character's place in a matchup."""
+
+    is_hunter: bool
+    agent: int
+    tree: int
+    """Its tree's index in `Matchup.contenders`."""
+
+
+@dataclass(frozen=True)
+class Matchup:
+    wumpus_trees: tuple[Contender, ...]
+    hunter_trees: tuple[Contender, ...]
+    grid: int
+    wumpuses: int
+    hunters: int
+    seed: int
+    max_turns: int
+    hold: bool
+    fog: int | None
+    start: tuple[tuple[int, int], ...] | None
+
+    @property
+    def contenders(self) -> tuple[Contender, ...]:
+        return self.wumpus_trees + self.hunter_trees
+
+    @property
+    def is_compiled(self) -> bool:
+        return all(contender.blueprint.program for contender in self.contenders)
+
+    def seats(self) -> list[Seat]:
+        """The characters, in the order of play."""
+        first, second = len(self.wumpus_trees), len(self.hunter_trees)
+        wumpuses = [Seat(False, agent, agent % first) for agent in range(self.wumpuses)]
+        return wumpuses + [Seat(True, agent, first + agent % second) for agent in range(self.hunters)]
+
+
+class Deal(NamedTuple):
+    """What chance gives each game before its first turn."""
+
+    keys: NDArray[np.uint32]
+    xs: NDArray[np.int16]
+    ys: NDArray[np.int16]
+
+
+def deal(
+    matchup: Matchup,
+    games: range,
+    deal_keys: Callable[..., None] = randomness.deal_keys,
+    deal_cells: Callable[..., None] = randomness.deal_cells,
+) -> Deal:
+    """The compiled engine passes compiled forms of the same two functions."""
+    shape = matchup.wumpuses + matchup.hunters, len(games)
+    keys, xs, ys = np.empty((2, len(games)), np.uint32), np.empty(shape, np.int16), np.empty(shape, np.int16)
+    deal_keys(randomness.word(matchup.seed), matchup.seed >> 32, games.start, keys)
+    if matchup.start is None:
+        deal_cells(keys, matchup.grid, matchup.wumpuses, xs, ys)
+    else:
+        xs[:], ys[:] = np.array(matchup.start).T[:, :, np.newaxis]
+    return Deal(keys, xs, ys)
+
+
+class Fault(NamedTuple):
+    """An exception that ended a game."""
+
+    game: int
+    turn: int
+    role: str
+    tree: str
+    node: str
+    path: str
+    line: int | None
+    message: str
+
+
+MOVE = np.dtype(
+    [("game", "i8"), ("turn", "i4"), ("action", "i4")]
+    + [(name, "i2") for name in ("agent", "target", "x", "y", "to_x", "to_y", "node", "state")]
+    + [("is_hunter", "?"), ("caught", "?")]
+)
+HELD = "Held"
+
+
+class TurnLog(NamedTuple):
+    """Every move of some games, in the order played."""
+
+    moves: NDArray[np.void]
+    actions: tuple[str, ...]
+    """What the numbers in the `action` column stand for; likewise `states`."""
+    states: tuple[str, ...]
+
+
+@dataclass
+class Results:
+    """One item, or row, for each game."""
+
+    turns: NDArray[np.int32]
+    outcomes: NDArray[np.int8]
+    captors: NDArray[np.int16]
+    """For each hunter, the Wumpus that caught it, or NONE."""
+    capture_turns: NDArray[np.int32]
+    """For each hunter, the turn on which it was caught, or 0."""
+    visits: NDArray[np.int64]
+    """Summed over the games: for each of `Matchup.contenders` in turn, one count per node."""
+    faults: tuple[Fault, ...] = ()
+    """The first fault of each role that had one."""
+    log: TurnLog | None = None
+
+    @classmethod
+    def blank(cls, matchup: Matchup, games: int) -> Results:
+        return cls(
+            turns=np.zeros(games, np.int32),
+            outcomes=np.zeros(games, np.int8),
+            captors=np.full((games, matchup.hunters), NONE, np.int16),
+            capture_turns=np.zeros((games, matchup.hunters), np.int32),
+            visits=np.zeros(sum(len(contender.blueprint.outline) for contender in matchup.contenders), np.int64),
+        )

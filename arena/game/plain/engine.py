@@ -1,0 +1,158 @@
+"""The game, played plainly. This is the readable statement of the turn."""
+
+from __future__ import annotations
+
+from contextlib import nullcontext
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.entries.generators import seed_generators, seeded_generators
+from arena.entries.python_file import last_line_in
+from arena.game.matchup import HELD, MOVE, NONE, ROLES, Fault, Matchup, Outcome, Results, Seat, TurnLog, deal
+from arena.game.plain.luck import WINDOW, Luck
+from arena.game.plain.piece import Piece
+from arena.game.rules import STEP_BY_ROLL, steps_inside
+from arena.trees.steps import GRAB
+from arena.world import Sighting, in_line
+
+
+def play(matchup: Matchup, games: range, record: bool = False) -> Results:
+    game = Game(matchup, games, record)
+    with nullcontext() if matchup.is_compiled else seeded_generators():
+        for offset in range(len(games)):
+            game.play(offset)
+    return game.finish()
+
+
+class Game:
+    """One table, on which games are played one after another."""
+
+    def __init__(self, matchup: Matchup, games: range, record: bool) -> None:
+        self.matchup, self.games = matchup, games
+        self.deal = deal(matchup, games)
+        self.results = Results.blank(matchup, len(games))
+        # One spare count at the end, which is where the node number NONE points.
+        self.visits = [[0] * (len(contender.blueprint.outline) + 1) for contender in matchup.contenders]
+        self.faults: dict[bool, Fault] = {}
+        self.recorder = Recorder() if record else None
+        self.offset = self.turn = 0
+        self.wumpuses: list[Piece] = []
+        self.hunters: list[Piece] = []
+        """Those still in play."""
+        self.pieces = [Piece(self, seat) for seat in matchup.seats()]
+        self._luck = Luck(self.deal.keys)
+        self._shared_states = [] if matchup.is_compiled else list({p.walker.shared_state: 0 for p in self.pieces})
+
+    @property
+    def key(self) -> list[int]:
+        return self.deal.keys[:, self.offset].tolist()  # type: ignore[no-any-return]
+
+    def luck(self, seat: Seat, stream: int) -> NDArray[np.uint32]:
+        return self._luck.window(self.offset, self.turn, seat, stream)
+
+    def play(self, offset: int) -> None:
+        self.offset, self.turn = offset, 1
+        self._set_up()
+        outcome = self._build_trees() or self._play_turns()
+        self.results.turns[offset], self.results.outcomes[offset] = self.turn, outcome
+        for state in self._shared_states:
+            state.reset()
+
+    def finish(self) -> Results:
+        self.results.visits[:] = [count for tree in self.visits for count in tree[:-1]]
+        self.results.faults = tuple(self.faults[role] for role in sorted(self.faults))
+        self.results.log = self.recorder.log() if self.recorder else None
+        return self.results
+
+    def _set_up(self) -> None:
+        xs, ys = self.deal.xs[:, self.offset].tolist(), self.deal.ys[:, self.offset].tolist()
+        for piece, x, y in zip(self.pieces, xs, ys, strict=True):
+            piece.enter(x, y)
+        self.wumpuses[:], self.hunters[:] = self.pieces[: self.matchup.wumpuses], self.pieces[self.matchup.wumpuses :]
+        if self._shared_states:
+            seed_generators(*self.key)
+
+    def _build_trees(self) -> Outcome | None:
+        for piece in self.pieces:
+            piece.aim()
+            try:
+                piece.walker.begin_game()
+            except BaseException as error:
+                return self._fail(piece, error)
+        return None
+
+    def _play_turns(self) -> Outcome:
+        hold, edge, recorder = self.matchup.hold, self.matchup.grid - 1, self.recorder
+        in_teams = len(self.pieces) > 2
+        # A capture takes the hunter out of this list, always before its own move comes.
+        playing = list(self.pieces)
+        for self.turn in range(1, self.matchup.max_turns + 1):  # noqa: B020
+            moment = (self.turn - 1) % WINDOW
+            for piece in playing:
+                if moment == 0:
+                    piece.draw_window()
+                opponent = piece.aim() if in_teams else piece.opponent
+                x, y = piece.x, piece.y
+                together = x == opponent.x and y == opponent.y
+                if together and hold and piece.is_hunter:
+                    if recorder:
+                        recorder.add(piece, x, y, held=True)
+                    continue
+                if in_line(opponent.x - x, opponent.y - y):
+                    piece.sighting = Sighting(opponent.x, opponent.y, self.turn)
+                try:
+                    moves = piece.walker.decide()
+                except BaseException as error:
+                    return self._fail(piece, error)
+                caught = together and moves == GRAB
+                dx, dy = STEP_BY_ROLL[moves & steps_inside(x, y, edge)][piece.rolls[moment]]
+                piece.x, piece.y = x + dx, y + dy
+                if recorder:
+                    recorder.add(piece, x, y, caught=caught)
+                if caught:
+                    playing.remove(opponent)
+                    self._capture(piece, opponent)
+                    if not self.hunters:
+                        return Outcome.CAPTURED
+        return Outcome.ESCAPED
+
+    def _capture(self, wumpus: Piece, hunter: Piece) -> None:
+        self.hunters.remove(hunter)
+        self.results.captors[self.offset, hunter.agent] = wumpus.agent
+        self.results.capture_turns[self.offset, hunter.agent] = self.turn
+
+    def _fail(self, piece: Piece, error: BaseException) -> Outcome:
+        if isinstance(error, KeyboardInterrupt):
+            raise error
+        if piece.is_hunter not in self.faults:
+            self.faults[piece.is_hunter] = _describe_fault(self.games[self.offset], self.turn, piece, error)
+        return Outcome.HUNTER_ERROR if piece.is_hunter else Outcome.WUMPUS_ERROR
+
+
+def _describe_fault(game: int, turn: int, piece: Piece, error: BaseException) -> Fault:
+    source, place = piece.walker.contender.source, piece.walker.place
+    lines = ((file.path, last_line_in(file.path, error)) for file in (source.file, *source.node_files))
+    path, line = next((found for found in lines if found[1]), (source.file.path, place and place.line))
+    node = type(place.node).__name__ if place else "build"
+    message = f"{type(error).__name__}: {error}".removesuffix(": ")
+    return Fault(game, turn, ROLES[piece.is_hunter], source.name, node, path, line or None, message[:500])
+
+
+class Recorder:
+    def __init__(self) -> None:
+        self.rows: list[tuple[Any, ...]] = []
+        self.actions: dict[str, int] = {}
+        self.states: dict[str, int] = {}
+
+    def add(self, piece: Piece, x: int, y: int, held: bool = False, caught: bool = False) -> None:
+        game, leaf = piece.game, piece.walker.place
+        node, name = (NONE, HELD) if held else (leaf.number, type(leaf.node).__name__)
+        action = self.actions.setdefault(name, len(self.actions))
+        state = NONE if piece.state is None else self.states.setdefault(piece.state, len(self.states))
+        who = game.games[game.offset], game.turn, action, piece.agent, piece.opponent.agent
+        self.rows.append((*who, x, y, piece.x, piece.y, node, state, piece.is_hunter, caught))
+
+    def log(self) -> TurnLog:
+        return TurnLog(np.array(self.rows, MOVE), tuple(self.actions), tuple(self.states))

@@ -1,0 +1,93 @@
+"""The characters that nodes see in a game: live, read-only views of the engine's own pieces."""
+
+# mypy: disable-error-code="override"
+from __future__ import annotations
+
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
+
+from arena.game.rules import shows_through_fog
+from arena.world import Character, Hidden, WorldState
+
+if TYPE_CHECKING:
+    from arena.game.plain.piece import Piece
+
+
+def _live(path: str) -> Any:
+    return property(attrgetter(path))
+
+
+def _private(attribute: str) -> Any:
+    def refuse(view: Other) -> None:
+        raise AttributeError(f"only `me` has a {attribute}; {view.name}'s is its own")
+
+    return property(refuse)
+
+
+class Other(Character):
+    """Another character, as `observer` sees it."""
+
+    _piece: Piece
+    _observer: Piece
+    name, index, x, y = _live("_piece.name"), _live("_piece.agent"), _live("_piece.x"), _live("_piece.y")
+    turn, grid = _live("_piece.game.turn"), _live("_piece.game.matchup.grid")
+    ally, sighting, state, world, rng = map(_private, ("ally", "sighting", "state", "world", "rng"))
+
+    def __init__(self, piece: Piece, observer: Piece) -> None:
+        object.__setattr__(self, "_observer", observer)
+        self._show(piece)
+
+    def _show(self, piece: Piece) -> None:
+        object.__setattr__(self, "_piece", piece)
+
+    def __setattr__(self, attribute: str, value: Any) -> None:
+        raise AttributeError(f"a node can't set {self.name}'s {attribute}: an action offers steps, and the game moves")
+
+    def __delattr__(self, attribute: str) -> None:
+        self.__setattr__(attribute, None)
+
+
+class Fogged(Other):
+    """An opponent, in a game with fog."""
+
+    @property
+    def known(self) -> bool:
+        piece, observer = self._piece, self._observer
+        return shows_through_fog(piece.x - observer.x, piece.y - observer.y, piece.game.matchup.fog or 0)
+
+    @property
+    def x(self) -> int:
+        return self._unless_hidden().x
+
+    @property
+    def y(self) -> int:
+        return self._unless_hidden().y
+
+    def _unless_hidden(self) -> Piece:
+        if not self.known:
+            raise Hidden
+        return self._piece
+
+
+class Me(Other):
+    """The character that decides."""
+
+    sighting, state, rng = _live("_piece.sighting"), _live("_piece.state"), _live("_piece.rng")
+
+    @property
+    def ally(self) -> Character | None:
+        me = self._piece
+        teammates = [piece for piece in me.team if piece is not me]
+        return Other(me.nearest(teammates, lines_first=False), me) if teammates else None
+
+    @property
+    def world(self) -> WorldState:
+        """Everyone still in play."""
+        me = self._piece
+        team = [self if piece is me else Other(piece, me) for piece in me.team]
+        opponents = [opponent_view(piece, me) for piece in me.opponents]
+        return WorldState(opponents + team if me.is_hunter else team + opponents)
+
+
+def opponent_view(piece: Piece, observer: Piece) -> Other:
+    return Other(piece, observer) if observer.game.matchup.fog is None else Fogged(piece, observer)

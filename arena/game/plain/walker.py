@@ -1,0 +1,139 @@
+"""One character's tree, and the walk from its root to the steps that it offers."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+from arena.entries.shared_state import SharedState
+from arena.entries.tree import Tree, TreeSource
+from arena.errors import brief
+from arena.game.matchup import NONE, Contender
+from arena.trees.layout import Layout, Place, Way, overrides
+from arena.trees.nodes import ActionNode, DecisionNode, DecisionTreeNode, MultiDecision, checked_branch, required_child
+from arena.trees.states import ChangeState
+from arena.trees.steps import ANY_STEP, GRAB, STAY
+from arena.world import Hidden
+
+if TYPE_CHECKING:
+    from arena.game.plain.piece import Piece
+
+TEST, SWITCH, DRAW, ACT, ENTER = Way.TEST, Way.SWITCH, Way.DRAW, Way.ACT, Way.ENTER
+
+
+@lru_cache(maxsize=256)
+def loaded(source: TreeSource, is_hunter: bool) -> tuple[Tree, SharedState]:
+    """A file that plays both roles is loaded for each, so that the two sides share no variable."""
+    tree = source.load()
+    return tree, SharedState(tree.code)
+
+
+class Walker:
+    def __init__(self, piece: Piece, contender: Contender, visits: list[int]) -> None:
+        self.piece, self.contender, self._tree_visits = piece, contender, visits
+        self.tree, self.shared_state = loaded(contender.source, piece.is_hunter)
+        self.is_pure = contender.blueprint.program is not None
+        self.highest_offer = ANY_STEP if piece.is_hunter else GRAB
+        self.layout: Layout = None  # type: ignore[assignment]
+        self.place: Place = None  # type: ignore[assignment]
+        """Where the last walk ended: at its leaf, or at the node that raised."""
+
+    def begin_game(self) -> None:
+        if self.layout is None or not self.is_pure:
+            self.place = None  # type: ignore[assignment]
+            self.layout = Layout(self.tree.build(self.piece.me, self.piece.target), self.tree.path)
+            # Visits are counted against the outline, so not if this game's tree has another shape.
+            kinds = [type(place.node).__name__ for place in self.layout.places]
+            same_shape = kinds == [node.kind for node in self.contender.blueprint.outline]
+            self.visits = self._tree_visits if same_shape else [0] * (len(kinds) + 1)
+        self.piece.state = next(iter(self.layout.states), None)
+
+    def decide(self) -> int:
+        place, visits = self.layout.root, self.visits
+        try:
+            while True:
+                visits[place.number] += 1
+                node, way = place.node, place.way
+                try:
+                    if way is TEST:
+                        branch = 0 if node.is_true() else 1
+                        child = node.if_false if branch else node.if_true
+                    elif way is ACT:
+                        moves = node.moves()
+                        return (
+                            moves if type(moves) is int and 0 <= moves <= self.highest_offer else self._checked(moves)
+                        )
+                    else:
+                        place = self._go_on(place)
+                        continue
+                except Hidden:
+                    if not place.children:
+                        return STAY
+                    place = place.children[-1]
+                    continue
+                below = place.children[branch]
+                place = below if below.node is child else self._find(place, child)
+        finally:
+            self.place = place
+
+    def _go_on(self, place: Place) -> Place:
+        node, way = place.node, place.way
+        if way is SWITCH:
+            branch = checked_branch(node, node.branch_index())
+        elif way is DRAW:
+            branch = self.piece.draw(place.slot, tuple(node.odds()))
+        elif way is ENTER:
+            return self._enter(place)
+        elif overrides(node, DecisionNode if isinstance(node, DecisionNode) else MultiDecision, "make_decision"):
+            return self._find_leaf(place, node.make_decision())
+        else:
+            return self._find(place, node.get_branch())
+        child = (node.if_true, node.if_false)[branch] if isinstance(node, DecisionNode) else node.children[branch]
+        unchanged = branch < len(place.children) and place.children[branch].node is child
+        return place.children[branch] if unchanged else self._find(place, child)
+
+    def _enter(self, place: Place) -> Place:
+        self.layout.check_state_use(place)
+        if isinstance(place.node, ChangeState):
+            self.piece.state = place.node.name
+        return self.layout.states[self.piece.state or ""]
+
+    def _find(self, parent: Place, child: Any) -> Place:
+        """The place of a child that a user's node picked itself. One made during the game has no number."""
+        for place in parent.children:
+            if place.node is child:
+                return place
+        grafted = Layout(required_child(parent.node, child, "chosen"))
+        for place in grafted.places:
+            place.number, place.slot = NONE, place.slot + parent.slot + 1
+        return grafted.root
+
+    def _find_leaf(self, top: Place, leaf: DecisionTreeNode) -> Place:
+        if not isinstance(leaf, ActionNode):
+            raise TypeError(f"make_decision() returned {brief(leaf)}, not an action")
+        path = _path_to(top, lambda place: place.node is leaf)
+        for place in path[1:-1]:
+            self.visits[place.number] += 1
+        if len(path) > 1 and path[-1].way is not Way.CUSTOM:
+            return path[-1]
+        if path:
+            self.visits[path[-1].number] -= len(path) == 1  # the walk counts it once more
+        return Place(leaf, ACT, path[-1].number if path else NONE, top, "", top.slot)
+
+    def _checked(self, moves: Any) -> int:
+        offered = operator.index(moves) if hasattr(moves, "__index__") else NONE
+        if offered == GRAB > self.highest_offer:
+            raise ValueError("a hunter can't grab; only a Wumpus may")
+        if not 0 <= offered <= GRAB:
+            raise ValueError(
+                f"moves() returned {brief(moves)}; it must return steps such as NORTH | EAST, STAY or GRAB"
+            )
+        return offered
+
+
+def _path_to(top: Place, is_goal: Callable[[Place], bool]) -> list[Place]:
+    if is_goal(top):
+        return [top]
+    return next(([top, *path] for child in top.children if (path := _path_to(child, is_goal))), [])

@@ -1,0 +1,114 @@
+"""Every random value of a game, as a function of the seed, the game's number and what the value is for.
+
+The generator is Threefry-2x32 with 13 rounds, from Salmon et al., "Parallel random numbers: as easy as 1, 2, 3"
+(2011). These functions run as they stand on Python's numbers and on NumPy's arrays, and under Numba.
+"""
+
+from functools import lru_cache
+from itertools import accumulate
+from typing import Any
+
+TURNS_PER_BLOCK = 4
+"""One block of the generator serves four turns."""
+
+ROLLS = 12
+"""One, two, three and four all divide it, so one digit in this base settles any pick among steps."""
+
+STEP_STREAM = 0
+START_STREAM = 0xFFFF
+DRAW_BITS = 31
+
+
+def word(value: Any) -> Any:
+    return value & 0xFFFFFFFF
+
+
+def _round(a: Any, b: Any, rotation: int) -> tuple[Any, Any]:
+    a = word(a + b)
+    return a, word(word(word(b << rotation) | word(b >> 32 - rotation)) ^ a)
+
+
+def _four_rounds(a: Any, b: Any, rotations: tuple[int, int, int, int], key_a: Any, key_b: Any) -> tuple[Any, Any]:
+    a, b = _round(a, b, rotations[0])
+    a, b = _round(a, b, rotations[1])
+    a, b = _round(a, b, rotations[2])
+    a, b = _round(a, b, rotations[3])
+    return word(a + key_a), word(b + key_b)
+
+
+def threefry(key0: Any, key1: Any, counter0: Any, counter1: Any) -> tuple[Any, Any]:
+    key2 = word(key0 ^ key1 ^ 0x1BD11BDA)
+    a, b = word(counter0 + key0), word(counter1 + key1)
+    a, b = _four_rounds(a, b, (13, 15, 26, 6), key1, word(key2 + 1))
+    a, b = _four_rounds(a, b, (17, 29, 16, 24), key2, word(key0 + 2))
+    a, b = _four_rounds(a, b, (13, 15, 26, 6), key0, word(key1 + 3))
+    return _round(a, b, 17)
+
+
+def identity(is_hunter: bool, index: int) -> int:
+    """A character's number in the generator. A hunter's does not depend on how many Wumpuses there are."""
+    return is_hunter * 0x8000 + index
+
+
+def step_words(key0: Any, key1: Any, block: Any, agent: int) -> tuple[Any, Any]:
+    """The words for a block's steps: that of the Wumpus with this index, and that of the hunter."""
+    return threefry(key0, key1, block, word(STEP_STREAM << 16 | agent))
+
+
+def step_luck(step_word: Any) -> tuple[Any, Any, Any, Any]:
+    """16 bits for each turn of a block. As a fraction, each begins with the word's next digit in base ROLLS."""
+    second = word(step_word * ROLLS)
+    third = word(second * ROLLS)
+    return step_word >> 16, second >> 16, third >> 16, word(third * ROLLS) >> 16
+
+
+def draw_luck(key0: Any, key1: Any, block: Any, who: int, stream: int) -> tuple[Any, Any, Any, Any]:
+    """16 bits for each turn of a block, from one of a character's streams for random nodes."""
+    a, b = threefry(key0, key1, block, word(stream << 16 | who))
+    return a & 0xFFFF, a >> 16, b & 0xFFFF, b >> 16
+
+
+def draw_streams(slot: int) -> tuple[int, int]:
+    """A random node's draw takes its upper 15 bits from the first of these streams, and 16 more from the second."""
+    return 2 * slot + 1, 2 * slot + 2
+
+
+@lru_cache(maxsize=4096)
+def cuts(odds: tuple[float, ...]) -> tuple[int, ...]:
+    """A random node takes the first child whose cut is above its draw, or else the last child."""
+    *running, total = accumulate(odds)
+    return tuple(round(part / total * 2**DRAW_BITS) for part in running)
+
+
+def deal_keys(seed_low: int, seed_high: int, first_game: int, keys: Any) -> None:
+    """Fill in the two words of each game's own key."""
+    for offset in range(keys.shape[1]):
+        game = first_game + offset
+        keys[0, offset], keys[1, offset] = threefry(word(seed_low), word(seed_high), word(game), word(game >> 32))
+
+
+def deal_cells(keys: Any, grid: int, wumpuses: int, xs: Any, ys: Any) -> None:
+    """Fill in each character's start in each game. One that lands on a taken cell draws again."""
+    characters, games = xs.shape
+    for character in range(characters):
+        is_hunter = character >= wumpuses
+        who = identity(is_hunter, character - wumpuses * is_hunter)
+        for game in range(games):
+            xs[character, game], ys[character, game] = _cell(keys[0, game], keys[1, game], who, 0, grid)
+        for game in range(games if character else 0):
+            attempt = 0
+            while _is_taken(xs, ys, character, game):
+                attempt += 1
+                xs[character, game], ys[character, game] = _cell(keys[0, game], keys[1, game], who, attempt, grid)
+
+
+def _cell(key0: Any, key1: Any, who: int, attempt: int, grid: int) -> tuple[int, int]:
+    a, b = threefry(word(int(key0)), word(int(key1)), word(attempt), word(START_STREAM << 16 | who))
+    return a * word(grid) >> 32, b * word(grid) >> 32
+
+
+def _is_taken(xs: Any, ys: Any, character: int, game: int) -> bool:
+    for other in range(character):
+        if (xs[other, game] == xs[character, game]) & (ys[other, game] == ys[character, game]):
+            return True
+    return False

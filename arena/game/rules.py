@@ -1,0 +1,45 @@
+"""The rules, as small pure functions that both engines call. They have no branches, so they also run as vectors."""
+
+from arena.game.randomness import ROLLS
+from arena.limits import MAX_GRID
+from arena.trees.steps import EAST, NORTH, SOUTH, WEST
+from arena.world import in_line, manhattan
+
+RULES_VERSION = 1
+"""Changes whenever a seed would play out differently."""
+
+OUT_OF_LINE = 2 * MAX_GRID
+"""More than any distance."""
+
+
+def remoteness(dx: int, dy: int, lines_first: bool) -> float:
+    """The target, or the ally, is the candidate for which this is least. Ties go to the lowest index."""
+    return manhattan(dx, dy) + OUT_OF_LINE * (lines_first & (not in_line(dx, dy)))
+
+
+def shows_through_fog(dx: int, dy: int, fog: int) -> bool:
+    return in_line(dx, dy) | (manhattan(dx, dy) <= fog)
+
+
+def steps_inside(x: int, y: int, edge: int) -> int:
+    """The steps that stay on the grid. `edge` is its last row and column."""
+    return NORTH * (y > 0) | SOUTH * (y < edge) | EAST * (x < edge) | WEST * (x > 0)
+
+
+def pick_step(offered: int, luck: int) -> tuple[int, int]:
+    """One of the offered steps, as (dx, dy), picked uniformly by 16 bits of luck; (0, 0) if there is none."""
+    to_north = offered & 1
+    to_south = to_north + (offered >> 1 & 1)
+    to_east = to_south + (offered >> 2 & 1)
+    count = to_east + (offered >> 3 & 1)
+    scaled = luck * count
+    pick = scaled >> 16
+    dx = 2 * (pick < to_east) - (pick < to_south) - (pick < count)
+    dy = (pick < to_south) - 2 * (pick < to_north)
+    return dx, dy
+
+
+STEP_BY_ROLL = tuple(
+    tuple(pick_step(offered, (2 * roll + 1 << 15) // ROLLS) for roll in range(ROLLS)) for offered in range(16)
+)
+"""`pick_step` as a table, by the steps offered and by `luck * ROLLS >> 16`."""
