@@ -1,0 +1,47 @@
+"""Wumpus Arena: seeded tournaments that say which decision tree hunts better, and why."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from arena.errors import InputError
+from arena.trees.actions import *  # noqa: F403
+from arena.trees.catalog import BUILT_IN
+from arena.trees.chance import *  # noqa: F403
+from arena.trees.decisions import *  # noqa: F403
+from arena.trees.nodes import ActionNode, DecisionNode, DecisionTreeNode, MultiDecision
+from arena.trees.states import *  # noqa: F403
+from arena.trees.states import StateMachine
+from arena.trees.steps import ANY_STEP, EAST, GRAB, NORTH, SOUTH, STAY, WEST, toward
+from arena.version import VERSION as __version__
+from arena.world import Character, Sighting, WorldState
+
+if TYPE_CHECKING:
+    from arena.api.run import Run as Run
+    from arena.api.run import load as load
+    from arena.api.tournament import tournament as tournament
+    from arena.wumpus_dt import WumpusDT
+
+# Imported on first use, so that a game that only embeds a tree starts quickly.
+_LAZY = {
+    "Run": "arena.api.run",
+    "load": "arena.api.run",
+    "tournament": "arena.api.tournament",
+    "WumpusDT": "arena.wumpus_dt",
+}
+
+__all__ = [
+    "ANY_STEP", "EAST", "GRAB", "NORTH", "SOUTH", "STAY", "WEST",
+    "ActionNode", "Character", "DecisionNode", "DecisionTreeNode", "InputError", "MultiDecision", "Sighting",
+    "StateMachine", "WorldState", "WumpusDT", "__version__", "toward",
+]  # fmt: skip
+__all__ += list(BUILT_IN)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'arena' has no attribute {name!r}")
+    return getattr(import_module(_LAZY[name]), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*__all__, *_LAZY})

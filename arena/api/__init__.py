@@ -1,0 +1,1 @@
+"""What Python callers get as `arena.tournament`, `arena.load` and `arena.Run`."""

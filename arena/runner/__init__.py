@@ -1,0 +1,1 @@
+"""Plays a request: checks the entries, cuts the games into chunks, has them played, and stores the blocks."""

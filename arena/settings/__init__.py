@@ -1,0 +1,1 @@
+"""What a run is asked to do, from keywords, flags and config files."""

@@ -1,0 +1,85 @@
+"""A whole request: a config, overridden by keywords, checked, and with its entries found. No entry is run."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from arena.entries import roster
+from arena.entries.files import File, read_files
+from arena.entries.resolve import TOO_MANY_MATCHUPS, Entry, Resolver, require_distinct_names
+from arena.errors import InputError, blame, brief, unknown
+from arena.limits import MAX_MATCHUPS
+from arena.settings import options, values
+from arena.settings.config import Given, read_config
+from arena.settings.options import Options
+from arena.settings.values import Settings, listed
+
+WHAT_IS_PLAYED = ("wumpuses", "hunters", "nodes", *values.CHECKS)
+KEYS = ("description", *WHAT_IS_PLAYED, *options.CHECKS)
+
+
+@dataclass(frozen=True)
+class Request:
+    wumpuses: tuple[Entry, ...]
+    hunters: tuple[Entry, ...]
+    settings: Settings
+    options: Options
+    description: str
+
+
+def make_request(config: str | os.PathLike[str] | None = None, **keywords: Any) -> Request:
+    """A keyword that is None counts as not given. If nothing says what to play, the default config does."""
+    for keyword in keywords.keys() - KEYS:
+        raise unknown("setting", keyword, KEYS)
+    given = {key: Given(value) for key, value in keywords.items() if value is not None}
+    if config is None and not given.keys() & WHAT_IS_PLAYED:
+        config = roster.configs()["default"]
+    if config is not None:
+        given = {key: each for key, each in read_config(config, KEYS).items() if each.value is not None} | given
+    settings = Settings(**_checked(given, values.CHECKS))
+    with blame(given["start"].path if "start" in given else None, given["start"].line if "start" in given else None):
+        settings.require_room()
+    node_files = _node_files(given.get("nodes", Given(())))
+    hunters = _entries("hunters", given.get("hunters", Given("random")), node_files)
+    wumpuses = _entries("wumpuses", given.get("wumpuses") or Given(list(roster.wumpuses())), node_files)
+    if (matchups := len(wumpuses) * len(hunters) * len(settings.grids) * len(settings.teams)) > MAX_MATCHUPS:
+        raise InputError(f"this run has {matchups:,} matchups: {TOO_MANY_MATCHUPS}")
+    names = [entry.name for entry in wumpuses]
+    if settings.baseline not in (None, *names):
+        with blame(given["baseline"].path, given["baseline"].line):
+            raise unknown("baseline", str(settings.baseline), names)
+    how = _checked(given, options.CHECKS)
+    if "out" in how:
+        how["out"] = given["out"].folder / how["out"]
+    return Request(wumpuses, hunters, settings, Options(**how), str(given.get("description", Given("")).value))
+
+
+def _checked(given: dict[str, Given], checks: dict[str, Callable[[Any], Any]]) -> dict[str, Any]:
+    checked = {}
+    for key, each in given.items():
+        if key in checks:
+            with blame(each.path, each.line):
+                checked[key] = checks[key](each.value)
+    return checked
+
+
+def _node_files(given: Given) -> tuple[File, ...]:
+    paths = listed(given.value)
+    if not all(isinstance(path, str | os.PathLike) for path in paths):
+        raise InputError(f"nodes must be paths of Python files, not {brief(given.value)}", given.path, given.line)
+    return read_files(paths, given.folder)
+
+
+def _entries(key: str, given: Given, node_files: tuple[File, ...]) -> tuple[Entry, ...]:
+    resolver, entries = Resolver(node_files, given.folder), []
+    for position, spec in enumerate(listed(given.value)):
+        with blame(given.path, given.item_lines[position] if given.item_lines else given.line):
+            entries += resolver.entries(spec)
+            if len(entries) > MAX_MATCHUPS:
+                raise InputError(f"there are over {MAX_MATCHUPS:,} {key}: {TOO_MANY_MATCHUPS}")
+    with blame(given.path, given.line):
+        if not entries:
+            raise InputError(f"{key} must name at least one entry")
+        require_distinct_names(entries)
+    return tuple(entries)

@@ -1,0 +1,78 @@
+"""Tables as files that users open: CSV that is safe in a spreadsheet, and Parquet."""
+
+import codecs
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+import pyarrow.parquet as pq
+
+from arena.errors import InputError
+from arena.store.atomic import writing
+from arena.store.folder import RunFolder
+from arena.store.selection import Selection
+from arena.store.tables import SCHEMAS, pieces
+
+FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
+ROWS_PER_WRITE = 1 << 18
+
+
+def export(run: RunFolder, table: str, path: Path, selection: Selection | None = None) -> int:
+    """Write CSV or Parquet, by the file's suffix, and return the number of rows."""
+    write = {".csv": _write_csv, ".parquet": _write_parquet}.get(path.suffix.lower())
+    if write is None:
+        raise InputError("the file's name must end in .csv or .parquet", str(path))
+    sizes: list[int] = []
+    parts = pieces(run, table, selection)
+    with writing(path) as unfinished:
+        write(unfinished, SCHEMAS[table], _gathered(parts, sizes))
+    return sum(sizes)
+
+
+def write_frame(frame: pd.DataFrame, path: Path) -> None:
+    """A report, as CSV at full precision."""
+    table = pa.Table.from_pandas(frame, preserve_index=False)
+    with writing(path) as unfinished:
+        _write_csv(unfinished, table.schema, [table])
+
+
+def _gathered(parts: Iterable[pa.Table], sizes: list[int]) -> Iterator[pa.Table]:
+    waiting: list[pa.Table] = []
+    rows = 0
+    for part in parts:
+        waiting.append(part)
+        sizes.append(len(part))
+        rows += len(part)
+        if rows >= ROWS_PER_WRITE:
+            yield pa.concat_tables(waiting)
+            waiting, rows = [], 0
+    if waiting:
+        yield pa.concat_tables(waiting)
+
+
+def _write_parquet(path: Path, schema: pa.Schema, parts: Iterable[pa.Table]) -> None:
+    with pq.ParquetWriter(path, schema) as file:
+        for part in parts:
+            file.write_table(part.unify_dictionaries())
+
+
+def _write_csv(path: Path, schema: pa.Schema, parts: Iterable[pa.Table]) -> None:
+    with path.open("wb") as stream:
+        stream.write(codecs.BOM_UTF8)  # without it, Excel misreads accents
+        header = _as_text(pa.array(schema.names)).to_pylist()
+        pyarrow.csv.write_csv(schema.empty_table().rename_columns(header), stream)
+        options = pyarrow.csv.WriteOptions(include_header=False, batch_size=1 << 14)
+        for batch in (batch for part in parts for batch in part.to_batches()):
+            pyarrow.csv.write_csv(pa.record_batch(list(map(_as_text, batch.columns)), header), stream, options)
+
+
+def _as_text(column: pa.Array) -> pa.Array:
+    """Put an apostrophe before text that a spreadsheet would take for a formula."""
+    if pa.types.is_dictionary(column.type):
+        return _as_text(column.dictionary).take(column.indices)
+    if pa.types.is_string(column.type) or pa.types.is_large_string(column.type):
+        return pc.replace_substring_regex(column, FORMULA_START, r"'\1", max_replacements=1)
+    return column

@@ -1,0 +1,167 @@
+"""`run.json`: the settings and every entry's text, so that a run can be read and replayed without its files."""
+
+from __future__ import annotations
+
+import ast
+import base64
+import itertools
+import json
+import pickle
+import platform
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import cloudpickle
+
+from arena.entries.blueprint import Blueprint
+from arena.entries.files import File
+from arena.entries.tree import TreeSource
+from arena.errors import InputError
+from arena.game.rules import RULES_VERSION
+from arena.settings.values import CHECKS, Settings
+from arena.trees.outline import Outline, OutlineNode
+from arena.version import VERSION
+
+FORMAT_VERSION = 1
+OK = "ok"
+
+
+class MatchupKey(NamedTuple):
+    wumpus: str
+    hunter: str
+    grid: int
+    teams: str
+
+
+@dataclass(frozen=True)
+class StoredTree:
+    name: str
+    file: File
+    arguments: tuple[tuple[str | None, Any], ...]
+    node_files: tuple[File, ...]
+    pickled_function: str | None
+    description: str
+    params: dict[str, Any]
+    outline: Outline
+
+    @classmethod
+    def of(cls, source: TreeSource, blueprint: Blueprint) -> StoredTree:
+        function = source.function and base64.b64encode(cloudpickle.dumps(source.function)).decode()
+        origin = source.name, source.file, source.arguments, source.node_files, function
+        return cls(*origin, blueprint.description, blueprint.params, blueprint.outline)
+
+    @property
+    def runs_code(self) -> bool:
+        """Whether `source()`, or loading that, would run code that was stored with the run."""
+        return bool(self.pickled_function) or TreeSource(self.name, self.file, (), self.node_files).runs_code
+
+    def source(self) -> TreeSource:
+        function = pickle.loads(base64.b64decode(self.pickled_function)) if self.pickled_function else None
+        return TreeSource(self.name, self.file, self.arguments, self.node_files, function)
+
+
+@dataclass(frozen=True)
+class StoredEntry:
+    name: str
+    trees: tuple[StoredTree, ...]
+    status: str = OK
+    """OK, or why it could not be loaded, in which case it is in no matchup."""
+
+    @property
+    def description(self) -> str:
+        return " + ".join(dict.fromkeys(tree.description for tree in self.trees if tree.description))
+
+
+@dataclass(frozen=True)
+class Manifest:
+    settings: Settings
+    wumpuses: dict[str, StoredEntry]
+    hunters: dict[str, StoredEntry]
+    description: str = ""
+    rules_version: int = RULES_VERSION
+    versions: dict[str, str] = field(
+        default_factory=lambda: {"wumpus-arena": VERSION, "python": platform.python_version()}
+    )
+
+    @cached_property
+    def matchups(self) -> list[MatchupKey]:
+        """In the order of every table's rows."""
+        sides = (
+            [entry.name for entry in side.values() if entry.status == OK] for side in (self.wumpuses, self.hunters)
+        )
+        return list(itertools.starmap(MatchupKey, itertools.product(*sides, self.settings.grids, self.settings.teams)))
+
+    def trees(self, key: MatchupKey) -> list[tuple[str, StoredTree]]:
+        """A matchup's trees with their roles, in the order of its visit counts."""
+        sides = ("wumpus", self.wumpuses[key.wumpus]), ("hunter", self.hunters[key.hunter])
+        return [(role, tree) for role, entry in sides for tree in entry.trees]
+
+    def to_json(self) -> str:
+        document = {
+            "format_version": FORMAT_VERSION,
+            "rules_version": self.rules_version,
+            "versions": self.versions,
+            "description": self.description,
+            "settings": asdict(self.settings),
+            "wumpuses": [_entry_to_json(entry) for entry in self.wumpuses.values()],
+            "hunters": [_entry_to_json(entry) for entry in self.hunters.values()],
+        }
+        return json.dumps(document, indent=1) + "\n"
+
+    @classmethod
+    def from_json(cls, content: bytes) -> Manifest:
+        try:
+            document = json.loads(content)
+            if (version := document["format_version"]) > FORMAT_VERSION:
+                raise InputError(f"the run has format version {version}; upgrade wumpus-arena to open it")
+            settings = {key: CHECKS[key](value) for key, value in document["settings"].items() if value is not None}
+            sides = (
+                {entry["name"]: _entry_from_json(entry) for entry in document[key]} for key in ("wumpuses", "hunters")
+            )
+            wumpuses, hunters = sides
+            about = document["description"], document["rules_version"], document["versions"]
+            return cls(Settings(**settings), wumpuses, hunters, *about)
+        except InputError:
+            raise
+        except (ValueError, KeyError, TypeError, AttributeError, SyntaxError) as error:
+            raise InputError(f"it is damaged ({type(error).__name__}: {error})") from None
+
+
+def _file_to_json(file: File) -> dict[str, str]:
+    return {"path": file.path, "sha256": file.sha256, "text": file.text}
+
+
+def _entry_to_json(entry: StoredEntry) -> dict[str, Any]:
+    trees = [
+        {
+            "name": tree.name,
+            **_file_to_json(tree.file),
+            # As Python literals, because JSON would turn a tuple into a list.
+            "arguments": [[keyword, repr(value)] for keyword, value in tree.arguments],
+            "node_files": [_file_to_json(file) for file in tree.node_files],
+            "pickled_function": tree.pickled_function,
+            "description": tree.description,
+            "params": tree.params,
+            "outline": [node._asdict() for node in tree.outline],
+        }
+        for tree in entry.trees
+    ]
+    return {"name": entry.name, "status": entry.status, "trees": trees}
+
+
+def _entry_from_json(entry: dict[str, Any]) -> StoredEntry:
+    trees = (
+        StoredTree(
+            name=tree["name"],
+            file=File(tree["path"], tree["text"]),
+            arguments=tuple((keyword, ast.literal_eval(value)) for keyword, value in tree["arguments"]),
+            node_files=tuple(File(file["path"], file["text"]) for file in tree["node_files"]),
+            pickled_function=tree["pickled_function"],
+            description=tree["description"],
+            params=tree["params"],
+            outline=tuple(OutlineNode(**node) for node in tree["outline"]),
+        )
+        for tree in entry["trees"]
+    )
+    return StoredEntry(entry["name"], tuple(trees), entry["status"])

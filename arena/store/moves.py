@@ -1,0 +1,19 @@
+"""An engine's log of moves, as the Arrow table that is stored."""
+
+import numpy as np
+import pyarrow as pa
+
+from arena.game.matchup import MOVE, NONE, TurnLog
+
+NAMES = pa.dictionary(pa.int32(), pa.string())
+MOVES_SCHEMA = pa.schema(
+    (name, NAMES if name in ("action", "state") else pa.from_numpy_dtype(MOVE[name])) for name in MOVE.names or ()
+)
+
+
+def moves_table(log: TurnLog) -> pa.Table:
+    columns = {name: np.ascontiguousarray(log.moves[name]) for name in MOVES_SCHEMA.names}
+    for name, words in ("action", log.actions), ("state", log.states):
+        numbers = pa.array(columns[name].astype(np.int32, copy=False), mask=columns[name] == NONE)
+        columns[name] = pa.DictionaryArray.from_arrays(numbers, pa.array(words, pa.string()), safe=False)
+    return pa.table(columns, schema=MOVES_SCHEMA)

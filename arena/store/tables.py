@@ -1,0 +1,135 @@
+"""The tables `games`, `captures` and `turns`, derived from the blocks piece by piece, in order of matchup and game."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from arena.errors import InputError
+from arena.game.matchup import NONE, ROLES, Outcome, Results
+from arena.settings.values import team_sizes
+from arena.store.blocks import Block
+from arena.store.folder import RunFolder
+from arena.store.manifest import MatchupKey
+from arena.store.moves import NAMES
+from arena.store.selection import Selection
+
+ROWS_IN_MEMORY = 1 << 21
+OUTCOME_NAMES = ("captured", "escaped", "error")
+_MATCHUP = {"wumpus": NAMES, "hunter": NAMES, "grid": pa.int32(), "teams": NAMES, "game": pa.int64()}
+
+
+def _schema(*names: str, **special: pa.DataType) -> pa.Schema:
+    return pa.schema(_MATCHUP | {name: special.get(name, pa.int32()) for name in names})
+
+
+SCHEMAS = {
+    "games": _schema("outcome", "turns", "capture_time", "captures", outcome=NAMES),
+    "captures": _schema("turn", "wumpus_agent", "hunter_agent"),
+    "turns": _schema(
+        *("turn", "role", "agent", "target", "x", "y", "action", "node", "to_x", "to_y", "caught", "state"),
+        role=NAMES,
+        action=NAMES,
+        caught=pa.bool_(),
+        state=NAMES,
+    ),
+}
+NULLABLE = ("capture_time", "node")
+
+
+def pieces(run: RunFolder, table: str, selection: Selection | None = None) -> Iterator[pa.Table]:
+    selection = selection or Selection()
+    keys, games = selection.matchups(run.manifest), run.manifest.settings.games
+    for game in selection.games:
+        if not 0 <= game < games:
+            raise InputError(f"the run has no game {game}; its games are 0 to {games - 1:,}")
+    every = _turns(run, keys, selection) if table == "turns" else _from_results(run, keys, selection, table)
+    wanted = pa.array(selection.games, pa.int64())
+    return (piece.filter(pc.is_in(piece["game"], wanted)) if selection.games else piece for piece in every)
+
+
+def data_frame(table: str, parts: Iterator[pa.Table] | Sequence[pa.Table]) -> pd.DataFrame:
+    whole = pa.concat_tables([SCHEMAS[table].empty_table(), *parts])
+    frame = whole.drop_columns([name for name in NULLABLE if name in whole.column_names]).to_pandas()
+    for position, field in enumerate(whole.schema):
+        if field.name in NULLABLE:
+            column = whole[field.name].to_pandas(types_mapper=lambda _: pd.Int32Dtype())
+            frame.insert(position, field.name, column)
+        elif field.name in ("action", "state"):
+            # Engines meet names in different orders, and know of some that they never meet.
+            used = frame[field.name].cat.remove_unused_categories()
+            frame[field.name] = used.cat.reorder_categories(sorted(used.cat.categories))
+    return frame
+
+
+def turns_rows(key: MatchupKey, moves: pa.Table) -> pa.Table:
+    columns = {name: moves[name] for name in moves.column_names}
+    columns["role"] = _named(moves["is_hunter"].to_numpy(), ROLES)
+    columns["node"] = pc.if_else(pc.equal(moves["node"], NONE), None, moves["node"])
+    return _with_matchup("turns", key, columns)
+
+
+def _turns(run: RunFolder, keys: list[MatchupKey], selection: Selection) -> Iterator[pa.Table]:
+    recorded = run.manifest.settings.recorded_games
+    blocks = [block for block in _blocks(run, selection) if block.games.start < recorded]
+    for group in [keys] if len(blocks) == 1 else [[key] for key in keys]:
+        for block in blocks:
+            for key, moves in block.read_turns(group):
+                yield turns_rows(key, moves)
+
+
+def _from_results(run: RunFolder, keys: list[MatchupKey], selection: Selection, table: str) -> Iterator[pa.Table]:
+    columns_of = _games_columns if table == "games" else _captures_columns
+    blocks = _blocks(run, selection)
+    hunters = max(team_sizes(teams)[1] for teams in run.manifest.settings.teams)
+    step = max(1, ROWS_IN_MEMORY // max(1, hunters * sum(len(block.games) for block in blocks)))
+    for group in (keys[start : start + step] for start in range(0, len(keys), step)):
+        read: Any = ((block.games, block.read(group)) for block in blocks)
+        if len(group) > 1:
+            read = list(read)
+        for position, key in enumerate(group):
+            for games, results in read:
+                yield _with_matchup(table, key, columns_of(games, results[position]))
+
+
+def _blocks(run: RunFolder, selection: Selection) -> list[Block]:
+    return [
+        block for block in run.blocks() if not selection.games or any(game in block.games for game in selection.games)
+    ]
+
+
+def _games_columns(games: range, results: Results) -> dict[str, Any]:
+    return {
+        "game": np.arange(games.start, games.stop),
+        "outcome": _named(np.minimum(results.outcomes, Outcome.WUMPUS_ERROR), OUTCOME_NAMES),
+        "turns": results.turns,
+        "capture_time": pa.array(results.turns, mask=results.outcomes != Outcome.CAPTURED),
+        "captures": (results.captors != NONE).sum(axis=1, dtype=np.int32),
+    }
+
+
+def _captures_columns(games: range, results: Results) -> dict[str, Any]:
+    caught = offsets, hunters = np.nonzero(results.captors != NONE)
+    turns, captors = results.capture_turns[caught], results.captors[caught]
+    order = np.lexsort((captors, turns, offsets)) if results.captors.shape[1] > 1 else slice(None)
+    return {
+        "game": games.start + offsets,
+        "turn": turns[order],
+        "wumpus_agent": captors[order],
+        "hunter_agent": hunters[order],
+    }
+
+
+def _with_matchup(table: str, key: MatchupKey, columns: dict[str, Any]) -> pa.Table:
+    first = pa.array(np.zeros(len(columns["game"]), np.int32))
+    columns |= {name: _named(first, [getattr(key, name)]) for name in ("wumpus", "hunter", "teams")}
+    columns["grid"] = np.full(len(first), key.grid, np.int32)
+    return pa.table({name: columns[name] for name in SCHEMAS[table].names}).cast(SCHEMAS[table])
+
+
+def _named(numbers: Any, names: Sequence[str]) -> pa.DictionaryArray:
+    indices = numbers if isinstance(numbers, pa.Array) else numbers.astype(np.int32)
+    return pa.DictionaryArray.from_arrays(indices, pa.array(names, pa.string()), safe=False)
