@@ -2,10 +2,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
 
-.PHONY: run test lint bench
+.PHONY: run test lint bench docs
 
 run: $(READY)
-	$(BIN)/arena tournament
+	$(BIN)/arena tournament --report
 
 test: $(READY)
 	$(BIN)/pytest -q -n 2
@@ -17,7 +17,11 @@ lint: $(READY)
 	$(BIN)/lint-imports
 
 bench: $(READY)
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[peers]"
 	$(BIN)/pytest -q -o addopts=--import-mode=importlib tests/benchmarks
+
+docs: $(READY)
+	$(BIN)/python docs/reference.py
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv

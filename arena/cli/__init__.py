@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from arena.errors import InputError
+from arena.errors import InputError, unknown
 from arena.text import printable
 from arena.version import VERSION
 
@@ -25,6 +25,11 @@ class Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return import_module(f"{__name__}.{cmd_name}").command if cmd_name in self.list_commands(ctx) else None
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        if args[0] not in self.list_commands(ctx) and not ctx.resilient_parsing:
+            ctx.fail(str(unknown("command", args[0], self.list_commands(ctx))))
+        return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

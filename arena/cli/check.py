@@ -24,13 +24,16 @@ def command(
     nodes: tuple[str, ...],
 ) -> None:
     """Check entries for errors and warnings, without playing them."""
+    from arena.entries import roster
     from arena.entries.files import read_files
     from arena.entries.resolve import Entry, Resolver, require_distinct_names
 
     if not (entries or wumpuses or hunters):
         raise click.UsageError("give at least one entry")
     resolver, errors = Resolver(read_files(nodes)), _Errors()
-    for role, specs in ("wumpus", entries + wumpuses), ("hunter", hunters):
+    hunters += tuple(spec for spec in entries if spec.partition("(")[0] in roster.hunters())
+    wumpuses += tuple(spec for spec in entries if spec.partition("(")[0] not in roster.hunters())
+    for role, specs in ("wumpus", wumpuses), ("hunter", hunters):
         side: list[Entry] = []
         for spec in specs:
             with errors:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import contextlib
+import json
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -15,6 +17,7 @@ from arena.limits import MAX_LEVELS
 from arena.trees.layout import TOO_MANY_LEVELS
 
 MAX_NESTING = 2 * MAX_LEVELS + 4
+_ESCAPE = re.compile(r"(\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2})|\\.")
 WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False, "null": None, "~": None}
 
 
@@ -75,7 +78,9 @@ def parse(file: File) -> Item:
     builder = _Builder()
     with blame(file.path):
         try:
-            for event in yaml.parse(file.text, yaml.CSafeLoader):
+            for event in yaml.parse(
+                _json_as_yaml(file.text) if file.path.lower().endswith(".json") else file.text, yaml.CSafeLoader
+            ):
                 builder.take(event)
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else None
@@ -88,9 +93,16 @@ def parse(file: File) -> Item:
     return builder.root
 
 
+def _json_as_yaml(text: str) -> str:
+    """JSON may escape one character as a pair of surrogates, which is all of JSON that libyaml refuses."""
+    return _ESCAPE.sub(lambda escape: json.loads(f'"{escape[0]}"') if escape[1] else escape[0], text)
+
+
 def _explain(error: yaml.MarkedYAMLError, text: str) -> str:
+    if "nesting depth" in str(error.problem):
+        return TOO_MANY_LEVELS
     line = text.split("\n")[error.problem_mark.line :][:1] if error.problem_mark else []
-    if line and "\t" in line[0][: len(line[0]) - len(line[0].lstrip())]:
+    if line and re.match(r" *\t", line[0]) and not text.lstrip().startswith("{"):
         return "this is not valid YAML: indent with spaces, not tabs"
     hint = "; inside [...], put quotes around a name with arguments" if line and {"(", "["} <= set(line[0]) else ""
     context = f", {error.context} from line {error.context_mark.line + 1}" if error.context_mark else ""

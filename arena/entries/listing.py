@@ -1,0 +1,37 @@
+"""Everything that can be named, with its description: what `arena list` prints and the docs' tables hold."""
+
+from pathlib import Path
+
+from arena.entries import roster
+from arena.entries.document import Mapping, parse, plain_text
+from arena.entries.files import read_file
+from arena.entries.tree_file import read_tree_file
+from arena.trees.catalog import Catalog, first_line, usage
+from arena.trees.nodes import ActionNode, DecisionNode, MultiDecision
+
+FAMILIES = {"Decisions": DecisionNode, "Many-way decisions": MultiDecision, "Actions": ActionNode}
+
+
+def listing(catalog: Catalog) -> dict[str, list[tuple[str, str]]]:
+    classes = catalog.classes.values()
+    return {
+        "Wumpuses": list(map(_tree, roster.wumpuses().values())),
+        "Hunters": list(map(_tree, roster.hunters().values())),
+        **{
+            title: [(usage(kind), first_line(kind.__doc__)) for kind in classes if issubclass(kind, family)]
+            for title, family in FAMILIES.items()
+        },
+        "Configs": list(map(_config, roster.configs().values())),
+    }
+
+
+def _tree(path: Path) -> tuple[str, str]:
+    tree = read_tree_file(read_file(path))
+    params = ", ".join(f"{name}={value}" for name, value in tree.params.items())
+    return f"{path.stem}({params})" if params else path.stem, tree.description
+
+
+def _config(path: Path) -> tuple[str, str]:
+    document = parse(read_file(path))
+    assert isinstance(document, Mapping)
+    return path.stem, plain_text("description", document.items["description"])
