@@ -17,6 +17,7 @@ from arena.limits import MAX_LEVELS
 from arena.trees.layout import TOO_MANY_LEVELS
 
 MAX_NESTING = 2 * MAX_LEVELS + 4
+_LAYOUT = re.compile(r"^[ \xa0-]*(\w+:[ \xa0]+)?", re.MULTILINE)
 _ESCAPE = re.compile(r"(\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2})|\\.")
 WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False, "null": None, "~": None}
 
@@ -78,9 +79,7 @@ def parse(file: File) -> Item:
     builder = _Builder()
     with blame(file.path):
         try:
-            for event in yaml.parse(
-                _json_as_yaml(file.text) if file.path.lower().endswith(".json") else file.text, yaml.CSafeLoader
-            ):
+            for event in yaml.parse(_as_yaml(file), yaml.CSafeLoader):
                 builder.take(event)
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else None
@@ -93,8 +92,12 @@ def parse(file: File) -> Item:
     return builder.root
 
 
-def _json_as_yaml(text: str) -> str:
-    """JSON may escape one character as a pair of surrogates, which is all of JSON that libyaml refuses."""
+def _as_yaml(file: File) -> str:
+    # A tree pasted from a web page is often laid out with no-break spaces.
+    text = _LAYOUT.sub(lambda layout: layout[0].replace("\xa0", " "), file.text)
+    if not file.path.lower().endswith(".json"):
+        return text
+    # JSON may escape one character as a pair of surrogates, which is all of JSON that libyaml refuses.
     return _ESCAPE.sub(lambda escape: json.loads(f'"{escape[0]}"') if escape[1] else escape[0], text)
 
 

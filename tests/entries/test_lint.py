@@ -88,7 +88,7 @@ TREES = st.recursive(
 def test_the_warnings_are_those_that_trying_every_cell_gives(tree):
     me, target = Character("me", 16, 16), Character("target", 0, 0)
     layout, reached = Layout(source(f"tree: {tree}").load().build(me, target)), set()
-    for target.x, target.y in itertools.product(range(33), repeat=2):  # noqa: B020
+    for target.x, target.y in itertools.product(range(33), repeat=2):
         node = layout.root.node
         while reached.add(id(node)) or hasattr(node, "get_branch"):
             node = node.get_branch()

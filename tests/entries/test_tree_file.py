@@ -44,6 +44,11 @@ def test_a_file_saved_on_windows_is_the_same_tree(write, encoding, newline):
     assert blueprint("windows.yaml") == blueprint(write("clean.yaml", NOSE))
 
 
+def test_a_tree_pasted_with_no_break_spaces_is_the_same_tree(write):
+    pasted = NOSE.replace("  ", "\xa0\xa0").replace("then: ", "then:\xa0")
+    assert blueprint(write("pasted.yaml", pasted)) == blueprint(write("clean.yaml", NOSE))
+
+
 def test_names_may_be_in_any_letter_case(write):
     shouted = NOSE.replace("IsColocated", "ISCOLOCATED").replace("MoveToward", "movetoward").replace("east", "East")
     assert blueprint(write("shouted.yaml", shouted)) == blueprint(write("clean.yaml", NOSE))

@@ -118,7 +118,7 @@ def test_an_embedded_tree_remembers_and_forgets():
 def test_an_embedded_tree_keeps_its_state():
     state = world(3, 0)
     tree, player, kinds = WumpusDT(state, tree="stalker"), state.get_character("Player"), []
-    for player.x, player.y in (2, 1), (3, 0), (2, 1), (5, 5), (2, 1):  # noqa: B020
+    for player.x, player.y in (2, 1), (3, 0), (2, 1), (5, 5), (2, 1):
         kinds.append(type(tree.make_decision()).__name__)
     assert kinds == ["Search", "MoveToward", "MoveToward", "Search", "Search"]
 
