@@ -1,1 +1,1 @@
-"""From stored games to summaries, comparisons and ranks, in one pass and constant memory."""
+"""From stored games to summaries, comparisons and ranks, in two passes and constant memory."""

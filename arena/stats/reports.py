@@ -2,10 +2,14 @@
 
 from functools import cached_property
 
-import numpy as np
 import pandas as pd
 
-from arena.stats.tally import tally_run
+from arena.stats import nodes, summary
+from arena.stats.differences import Differences, choose_baseline, from_baseline
+from arena.stats.failures import Failure
+from arena.stats.finding import finding
+from arena.stats.leaderboard import Ranking
+from arena.stats.tally import Tally
 from arena.store.export import export, write_frame
 from arena.store.folder import REPORTS, RunFolder
 
@@ -14,42 +18,67 @@ MAX_CSV_GAMES = 1_000_000
 
 class Reports:
     def __init__(self, run: RunFolder) -> None:
-        self.run, self.tallies = run, tally_run(run)
+        self.run, self.tally = run, Tally(run)
 
     @cached_property
     def summary(self) -> pd.DataFrame:
-        max_turns = self.run.manifest.settings.max_turns
-        return pd.DataFrame(
-            key._asdict()
-            | {
-                "games": tally.games,
-                "captured": tally.captured,
-                "capture_rate": tally.captured / tally.games,
-                "mean_turns": (tally.capture_turns @ tally.capture_counts + (tally.games - tally.captured) * max_turns)
-                / tally.games,
-            }
-            for key, tally in self.tallies.items()
-        )
+        return summary.summary(self.tally)
 
     @cached_property
     def capture_curve(self) -> pd.DataFrame:
-        return pd.concat(
-            pd.DataFrame(
-                key._asdict()
-                | {"turn": tally.capture_turns, "capture_rate": np.cumsum(tally.capture_counts) / tally.games}
-            )
-            for key, tally in self.tallies.items()
-        )
+        return summary.capture_curve(self.tally)
+
+    @cached_property
+    def nodes(self) -> pd.DataFrame:
+        return nodes.nodes(self.tally)
 
     @cached_property
     def leaderboard(self) -> pd.DataFrame:
-        means = self.summary.groupby("wumpus", sort=False)[["capture_rate", "mean_turns"]].mean()
-        board = means.sort_values("mean_turns", kind="stable").reset_index()
-        board.insert(0, "rank", board["mean_turns"].rank(method="min").astype(int))
-        return board
+        return self._paired[0].table()
+
+    @cached_property
+    def hunter_leaderboard(self) -> pd.DataFrame:
+        return self._paired[1].table()
+
+    @cached_property
+    def comparisons(self) -> pd.DataFrame:
+        return self._paired[2].table()
+
+    @cached_property
+    def finding(self) -> str:
+        """One plain sentence. It holds entries' names as they are, so whoever shows it must escape it."""
+        return finding(self.tally, self.leaderboard, self._paired[0].obstacle)
+
+    @property
+    def weights(self) -> str:
+        """What the leaderboard's `mean_turns` averages, in a phrase."""
+        return self._paired[0].weights
+
+    @cached_property
+    def baseline(self) -> str | None:
+        """None if no Wumpus played."""
+        return choose_baseline(self.tally)
+
+    @property
+    def failures(self) -> list[Failure]:
+        return [failure for side in self.tally.failures.values() for failure in side.values()]
+
+    @property
+    def is_partial(self) -> bool:
+        return self.tally.is_partial
 
     def write(self) -> None:
-        for name in filter(Reports.__dict__.__contains__, REPORTS):
+        for name in REPORTS:
             write_frame(getattr(self, name), self.run.path / f"{name}.csv")
-        if self.run.games_played * len(self.tallies) <= MAX_CSV_GAMES:
-            export(self.run, "games", self.run.path / "games.csv")
+        games = self.run.path / "games.csv"
+        if self.tally.games * len(self.tally.keys) <= MAX_CSV_GAMES:
+            export(self.run, "games", games)
+        else:
+            games.unlink(missing_ok=True)  # one from before the run was resumed would be out of date
+
+    @cached_property
+    def _paired(self) -> tuple[Ranking, Ranking, Differences]:
+        """All that needs the second pass, which they share."""
+        paired = Ranking(self.tally, "wumpus"), Ranking(self.tally, "hunter"), from_baseline(self.tally, self.baseline)
+        self.tally.pair_up(*paired)
+        return paired

@@ -1,49 +1,165 @@
-"""Exact counts for each matchup, gathered block by block."""
+"""The first pass over a run: exact counts for each matchup. Whatever pairs games up then makes a second."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any, Protocol
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
-from arena.game.matchup import Fault, Outcome, Results
+from arena.game.matchup import ROLES, Outcome, Results
+from arena.stats.betting import Floats
+from arena.stats.failures import ERRORS, Failure, Failures
+from arena.stats.inference import Sample
+from arena.store.blocks import Block
 from arena.store.folder import RunFolder
 from arena.store.manifest import MatchupKey
 
+GAMES_PER_READ = 1 << 20
+GAMES_PER_SLAB = 1 << 16
+"""Over all matchups: what fits the processor's cache."""
+NARROWEST_SLAB = 16
+Counts = NDArray[np.int64]
+Turns = NDArray[np.int32]
 
-def _nothing() -> NDArray[np.int64]:
-    return np.zeros(0, np.int64)
+
+class Pairing(Protocol):
+    """Something that needs the same games of several matchups side by side."""
+
+    @property
+    def needs_games(self) -> bool: ...
+
+    def add(self, games: range, turns: Turns) -> None:
+        """`turns` has a row for each matchup and a column for each game; without a capture, it holds `max_turns`."""
 
 
-@dataclass
 class Tally:
-    outcomes: NDArray[np.int64] = field(default_factory=lambda: np.zeros(len(Outcome), np.int64))
-    capture_turns: NDArray[np.int64] = field(default_factory=_nothing)
-    """Each turn on which some game was captured, in order."""
-    capture_counts: NDArray[np.int64] = field(default_factory=_nothing)
-    visits: NDArray[np.int64] | int = 0
-    faults: dict[str, Fault] = field(default_factory=dict)
-    """The first of each role."""
+    def __init__(self, run: RunFolder, keys: Sequence[MatchupKey] | None = None) -> None:
+        """`keys` must be every combination of some Wumpuses, hunters, grids and teams, in the run's order."""
+        self.run, self.max_turns = run, run.manifest.settings.max_turns
+        # A run that is still being played gains blocks, and both passes must see the same ones.
+        self._ranges = {block.games for block in run.blocks()}
+        self.games = sum(map(len, self._ranges))
+        self.keys = list(run.manifest.matchups if keys is None else keys) if self.games else []
+        self.names = {role: list(dict.fromkeys(getattr(key, role) for key in self.keys)) for role in ROLES}
+        self.boards = list(dict.fromkeys((key.grid, key.teams) for key in self.keys))
+        self.errors = {role: np.zeros(len(self.keys), np.int64) for role in ROLES}
+        self.visits: list[Any] = [0] * len(self.keys)
+        self._faults = Failures()
+        self.rows, self.turns, self.counts = self._count()
+        """How many games of the matchup in each row were captured on each turn, in order of row and turn."""
 
     @property
-    def games(self) -> int:
-        return int(self.outcomes.sum())
+    def is_partial(self) -> bool:
+        return bool(self.run.manifest.matchups) and self.games < self.run.manifest.settings.games
+
+    @cached_property
+    def matchups(self) -> pd.DataFrame:
+        types = {"wumpus": "str", "hunter": "str", "grid": "int64", "teams": "str"}
+        return pd.DataFrame(self.keys, columns=MatchupKey._fields).astype(types)
+
+    def layout(self, role: str) -> NDArray[np.intp]:
+        """Each matchup's row, by the entry in this role, then its opponent, then the board."""
+        rows = np.arange(len(self.keys)).reshape(*map(len, self.names.values()), len(self.boards))
+        return rows if role == "wumpus" else rows.swapaxes(0, 1)
+
+    @cached_property
+    def failures(self) -> dict[str, dict[str, Failure]]:
+        """By role, then by name."""
+        games = {
+            role: dict(zip(self.names[role], self.errors[role][self.layout(role)].sum(axis=(1, 2)), strict=True))
+            for role in ROLES
+        }
+        return {role: self._faults.of(role, self.run.manifest, games[role]) for role in ROLES}
+
+    @cached_property
+    def captured(self) -> Counts:
+        return self._by_row(self.counts).astype(np.int64)
+
+    @cached_property
+    def total_turns(self) -> Floats:
+        """A game without a capture counts as `max_turns`. Floats are exact up to 2^53, and don't overflow after."""
+        return self._by_row(self.counts * self.turns.astype(float)) + self._uncaptured * self.max_turns
+
+    @cached_property
+    def sample(self) -> Sample:
+        mean = self.total_turns / self.games
+        near, far = np.square(self.turns - mean[self.rows]), np.square(self.max_turns - mean)
+        squares = self._by_row(self.counts * near) + self._uncaptured * far
+        fourths = self._by_row(self.counts * near * near) + self._uncaptured * far * far
+        return Sample(self.games, mean, squares, fourths, np.ones_like(mean), np.full_like(mean, self.max_turns))
+
+    def pair_up(self, *pairings: Pairing) -> None:
+        """The second pass, which is skipped if none of these needs it."""
+        waiting = [pairing for pairing in pairings if pairing.needs_games]
+        width = max(NARROWEST_SLAB, GAMES_PER_SLAB // max(1, len(self.keys)))
+        for block in self._blocks() if waiting else ():
+            turns = np.empty((len(self.keys), len(block.games)), np.int32)
+            for rows, results in self._read(block):
+                turns[rows] = _capture_turns(results, self.max_turns)
+            for start in range(0, len(block.games), width):
+                for pairing in waiting:
+                    pairing.add(block.games[start : start + width], turns[:, start : start + width])
 
     @property
-    def captured(self) -> int:
-        return int(self.outcomes[Outcome.CAPTURED])
+    def _uncaptured(self) -> Floats:
+        return (self.games - self.captured).astype(float)
 
-    def add(self, results: Results) -> None:
-        self.outcomes += np.bincount(results.outcomes, minlength=len(Outcome))
-        turns, counts = np.unique(results.turns[results.outcomes == Outcome.CAPTURED], return_counts=True)
-        self.capture_turns, where = np.unique(np.append(self.capture_turns, turns), return_inverse=True)
-        self.capture_counts = np.bincount(where, np.append(self.capture_counts, counts)).astype(np.int64)
-        self.visits = self.visits + results.visits
-        self.faults = {fault.role: fault for fault in results.faults} | self.faults
+    def _by_row(self, values: NDArray[Any]) -> Floats:
+        return np.bincount(self.rows, values, len(self.keys)).astype(float)
+
+    def _blocks(self) -> Iterator[Block]:
+        return (block for block in self.run.blocks() if block.games in self._ranges and self.keys)
+
+    def _read(self, block: Block) -> Iterator[tuple[slice, list[Results]]]:
+        step = max(1, GAMES_PER_READ // len(block.games))
+        for start in range(0, len(self.keys), step):
+            yield slice(start, start + step), block.read(self.keys[start : start + step])
+
+    def _count(self) -> tuple[Counts, Counts, Counts]:
+        cells, counts = np.zeros((2, 0), np.int64)
+        for block in self._blocks():
+            parts = [self._count_part(rows, results) for rows, results in self._read(block)]
+            cells, counts = _merged([(cells, counts), *parts])
+        rows, turns = np.divmod(cells, self.max_turns + 1)
+        return rows, turns, counts
+
+    def _count_part(self, rows: slice, results: list[Results]) -> tuple[Counts, Counts]:
+        for row, each in enumerate(results, rows.start):
+            self.visits[row] += each.visits
+            self._faults.note(self.keys[row], each.faults)
+        outcomes = np.stack([each.outcomes for each in results])
+        if outcomes.max() > Outcome.ESCAPED:
+            for role, outcome in ERRORS.items():
+                self.errors[role][rows] += (outcomes == outcome).sum(axis=1)
+        places, turns, counts = _histogram(_capture_turns(results, 0))
+        return (rows.start + places) * (self.max_turns + 1) + turns, counts
 
 
-def tally_run(run: RunFolder) -> dict[MatchupKey, Tally]:
-    tallies = {key: Tally() for key in run.manifest.matchups}
-    for block in run.blocks():
-        for tally, results in zip(tallies.values(), block.read(list(tallies)), strict=True):
-            tally.add(results)
-    return tallies
+def _capture_turns(results: list[Results], otherwise: int) -> Turns:
+    turns = np.stack([each.turns for each in results])
+    np.putmask(turns, np.stack([each.outcomes for each in results]) != Outcome.CAPTURED.value, otherwise)
+    return turns
+
+
+def _histogram(values: Turns) -> tuple[Counts, Counts, Counts]:
+    """The row, value and count of each value other than 0."""
+    width = int(values.max()) + 1
+    cells = (values + width * np.arange(len(values))[:, np.newaxis]).ravel()
+    if width <= values.shape[1]:
+        counts = np.bincount(cells)
+        cells = np.flatnonzero(counts)
+        counts = counts[cells]
+    else:  # few games and long ones: a counter for every turn would outweigh them
+        cells, counts = np.unique(cells, return_counts=True)
+    rows, found = np.divmod(cells, width)
+    return rows[found > 0], found[found > 0], counts[found > 0]
+
+
+def _merged(histograms: list[tuple[Counts, Counts]]) -> tuple[Counts, Counts]:
+    cells, counts = map(np.concatenate, zip(*histograms, strict=True))
+    order = np.argsort(cells, kind="stable")  # this merges sorted runs in linear time
+    cells = cells[order]
+    firsts = np.flatnonzero(np.diff(cells, prepend=-1))
+    return cells[firsts], np.add.reduceat(counts[order], firsts)

@@ -22,7 +22,7 @@ ROWS_PER_WRITE = 1 << 18
 
 def export(run: RunFolder, table: str, path: Path, selection: Selection | None = None) -> int:
     """Write CSV or Parquet, by the file's suffix, and return the number of rows."""
-    write = {".csv": _write_csv, ".parquet": _write_parquet}.get(path.suffix.lower())
+    write = {".csv": write_csv, ".parquet": _write_parquet}.get(path.suffix.lower())
     if write is None:
         raise InputError("the file's name must end in .csv or .parquet", str(path))
     sizes: list[int] = []
@@ -36,7 +36,7 @@ def write_frame(frame: pd.DataFrame, path: Path) -> None:
     """A report, as CSV at full precision."""
     table = pa.Table.from_pandas(frame, preserve_index=False)
     with writing(path) as unfinished:
-        _write_csv(unfinished, table.schema, [table])
+        write_csv(unfinished, table.schema, [table])
 
 
 def _gathered(parts: Iterable[pa.Table], sizes: list[int]) -> Iterator[pa.Table]:
@@ -59,7 +59,7 @@ def _write_parquet(path: Path, schema: pa.Schema, parts: Iterable[pa.Table]) -> 
             file.write_table(part.unify_dictionaries())
 
 
-def _write_csv(path: Path, schema: pa.Schema, parts: Iterable[pa.Table]) -> None:
+def write_csv(path: Path, schema: pa.Schema, parts: Iterable[pa.Table]) -> None:
     with path.open("wb") as stream:
         stream.write(codecs.BOM_UTF8)  # without it, Excel misreads accents
         header = _as_text(pa.array(schema.names)).to_pylist()

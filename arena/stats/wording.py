@@ -1,0 +1,52 @@
+"""Figures and names, put into words that the terminal and the report share."""
+
+import math
+import shlex
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.store.manifest import MatchupKey
+
+NOUNS = {"wumpus": "Wumpus", "hunter": "hunter"}
+MOST_NAMES = 4
+
+
+def figures(value: float, low: float, high: float) -> tuple[str, str, str]:
+    """A figure and its interval, with as many decimals as the interval's width warrants."""
+    decimals = min(6, max(1, 1 - math.floor(math.log10(high - low)))) if high > low else 1
+    return f"{value:z,.{decimals}f}", f"{low:z,.{decimals}f}", f"{high:z,.{decimals}f}"
+
+
+def with_interval(value: float, low: float, high: float, unit: str) -> str:
+    return "{} {unit} (95% interval {} to {})".format(*figures(value, low, high), unit=unit)
+
+
+def percent(rate: float) -> str:
+    """Only all is 100%, and only none is 0%."""
+    return "<0.1%" if 0 < rate < 0.001 else ">99.9%" if 0.999 < rate < 1 else f"{rate:.1%}"
+
+
+def listing(names: Sequence[str]) -> str:
+    shown = [*names[: MOST_NAMES - 1], f"{len(names) - MOST_NAMES + 1:,} others"] if len(names) > MOST_NAMES else names
+    return " and ".join(filter(None, (", ".join(shown[:-1]), *shown[-1:])))
+
+
+def notes(rows: int, cases: Mapping[str, NDArray[np.bool_]]) -> list[str]:
+    """For each row, the remarks that apply to it."""
+    found: list[list[str]] = [[] for _ in range(rows)]
+    for remark, applies in cases.items():
+        for row in np.flatnonzero(applies):
+            found[row].append(remark)
+    return ["; ".join(remarks) for remarks in found]
+
+
+def replay_command(run: Path, keys: Sequence[MatchupKey], game: int) -> str:
+    """Quoted for a POSIX shell. Two matchups that differ in their Wumpus are shown side by side."""
+    folder = f"./{run}" if str(run).startswith(("-", "~")) else str(run)
+    wumpuses = [word for key in keys for word in ("-w", key.wumpus)]
+    _, hunter, grid, teams = keys[0]
+    setting = "-H", hunter, "--grid", str(grid), "--teams", teams
+    return shlex.join(["arena", "replay", folder, "--game", str(game), *wumpuses, *setting])
