@@ -17,7 +17,7 @@ SHARES = 0.5 ** (_RUNGS + 1)
 PENALTIES = -np.log1p(-STAKES) - STAKES
 
 
-def p_value(games: int | Floats, lead: Floats, squares: Floats, stake: Floats) -> Floats:
+def p_value(games: float, lead: Floats, squares: Floats, stake: Floats) -> Floats:
     """One-sided, for a sample whose mean is `lead` above a claim that is itself `stake` above the floor."""
     with np.errstate(divide="ignore", invalid="ignore"):
         gain = STAKES * games * lead / stake - PENALTIES * (squares + games * lead**2) / stake**2
@@ -25,7 +25,7 @@ def p_value(games: int | Floats, lead: Floats, squares: Floats, stake: Floats) -
     return np.asarray(np.exp(-np.maximum(best, 0)))
 
 
-def margin(games: int | Floats, height: Floats, squares: Floats, alpha: float) -> Floats:
+def margin(games: float, height: Floats, squares: Floats, alpha: float) -> Floats:
     """The least `lead` at which `p_value` is `alpha`, for a sample whose mean is `height` above the floor."""
     with np.errstate(divide="ignore", invalid="ignore"):
         # The gain is quadratic in y's mean.

@@ -30,6 +30,8 @@ class Comparison:
     """The columns of `comparisons`, Holm-adjusted over these rows, and `games_needed` where a verdict is unclear."""
     overall: pd.Series | None
     """The same figures over all settings, weighted as on the leaderboard; None if errors spoil every setting."""
+    weights: str
+    """What `overall` averages, in a phrase."""
     largest_gaps: pd.DataFrame
     """A's matchup, `game`, `turns`, `baseline_turns` and `difference`; the largest first, in either direction."""
     failures: list[Failure]
@@ -50,20 +52,20 @@ class Comparison:
 def compare(run: RunFolder, a: str, b: str, selection: Selection | None = None, gaps: int = 5) -> Comparison:
     """A is the candidate and B the baseline. `selection` narrows the settings; `gaps` is how many games to list."""
     role = _role(run.manifest, a, b)
-    side = {"wumpuses" if role == "wumpus" else "hunters": (a, b)}
-    tally = Tally(run, replace(selection or Selection(), **side).matchups(run.manifest))
+    tally = Tally(run, _narrowed(selection or Selection(), role, (a, b)).matchups(run.manifest))
     if not tally.keys:
         raise InputError("the run has no finished game to compare", str(run.path))
     rows = tally.layout(role)[[tally.names[role].index(name) for name in (a, b)]]
     differences = Differences(tally, role, rows[0].ravel(), rows[1].ravel())
     sound = ~differences.is_spoilt.reshape(rows.shape[1:]).any(axis=1)
-    scores = [Scores(tally, rows[:, sound])] if sound.any() else []
+    scores = [Scores(tally, role, rows[:, sound])] if sound.any() else []
     largest = LargestGaps(tally, differences, gaps)
     tally.pair_up(differences, largest, *scores)
     settings = _with_games_needed(differences.table(), differences.sample())
     settings.loc[differences.is_spoilt, "games_needed"] = pd.NA
     failures = [failure for side in tally.failures.values() for failure in side.values() if failure.key]
-    return Comparison(a, b, role, settings, _overall(scores[0]) if scores else None, largest.table(), failures)
+    overall, weights = (_overall(scores[0]), scores[0].weights) if scores else (None, "")
+    return Comparison(a, b, role, settings, overall, weights, largest.table(), failures)
 
 
 class LargestGaps:
@@ -83,7 +85,8 @@ class LargestGaps:
     def add(self, games: range, turns: Turns) -> None:
         ours, theirs = turns[self._rows], turns[self._baseline_rows]
         found = pairs, offsets = np.nonzero(np.abs(ours - theirs) > self._to_beat)
-        kept = np.hstack([self._kept, [self._rows[pairs], games.start + offsets, ours[found], theirs[found]]])
+        new = np.stack([self._rows[pairs], games.start + offsets, ours[found], theirs[found]])
+        kept = np.hstack([self._kept, new])
         sizes = np.abs(kept[2] - kept[3])
         order = np.lexsort((kept[0], kept[1], -sizes))[: self._count]
         self._kept = kept[:, order]
@@ -110,6 +113,12 @@ def _role(manifest: Manifest, a: str, b: str) -> str:
                     raise InputError(f"the {NOUNS[role]} {brief(name)} played no game: {side[name].status}")
             return role
     raise InputError(f"{brief(a)} and {brief(b)} are on opposite sides; name two Wumpuses, or two hunters")
+
+
+def _narrowed(selection: Selection, role: str, pair: tuple[str, str]) -> Selection:
+    if selection.wumpuses if role == "wumpus" else selection.hunters:
+        raise InputError(f"A and B already say which {NOUNS[role]} entries are meant; select only their opponents")
+    return replace(selection, wumpuses=pair) if role == "wumpus" else replace(selection, hunters=pair)
 
 
 def _overall(scores: Scores) -> pd.Series:

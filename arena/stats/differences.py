@@ -12,7 +12,7 @@ from arena.stats.wording import notes
 
 FASTER, SLOWER, UNCLEAR = "faster", "slower", "unclear"
 ALIKE = "the two took the same turns in every game"
-SPOILT = "no verdict: errors of another's making, or a hunter's, count as max_turns here"
+SPOILT = {"wumpus": "no verdict, because the hunter had errors", "hunter": "no verdict, because games had errors"}
 
 
 class Differences:
@@ -35,8 +35,8 @@ class Differences:
     @property
     def is_spoilt(self) -> NDArray[np.bool_]:
         """A Wumpus answers for its own errors. Any other error says nothing of which entry is better."""
-        errors = self._tally.errors
-        return self._in_either((errors["hunter"] if self._role == "wumpus" else sum(errors.values())) > 0)
+        erred = {role: errors > 0 for role, errors in self._tally.errors.items()}
+        return self._in_either(erred["hunter"] | erred["wumpus"] & (self._role == "hunter"))
 
     def table(self) -> pd.DataFrame:
         tally, sample = self._tally, self.sample()
@@ -44,7 +44,7 @@ class Differences:
             ALIKE: sample.is_constant & (sample.mean == 0),
             REPEATED: ~self._in_either(~repeats_one_game(tally)),
             "a Wumpus's errors count as max_turns": self._in_either(tally.errors["wumpus"] > 0) & ~self.is_spoilt,
-            SPOILT: self.is_spoilt,
+            SPOILT[self._role]: self.is_spoilt,
         }
         matchups = tally.matchups.take(self.rows).reset_index(drop=True)
         return matchups.assign(

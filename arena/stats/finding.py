@@ -31,16 +31,16 @@ def _result(ranked: list[Any], tally: Tally) -> str:
         return f"{who} within {limit}"
     average = "on average" if len(tally.boards) == 1 else "(geometric mean)"
     if len(ranked) == 1:
-        mean, low, high = _figures(best)
+        mean, low, high = figures(best.mean_turns, best.mean_turns_low, best.mean_turns_high)
         won = f"won {percent(best.capture_rate)} of {counted(best.games, 'game')}"
         return f"{best.wumpus} {won} and takes {mean} turns {average}, with a 95% interval of {low} to {high}"
     if not best.tied_with_next:
         return (
             f"{best.wumpus} is {'the faster' if len(ranked) == 2 else f'the fastest of {len(ranked):,}'}, "
-            f"at {_figures(best)[0]} turns {average} against {_figures(ranked[1])[0]} for {ranked[1].wumpus}"
+            f"at {_mean(best, ranked[1])} turns {average} against {_mean(ranked[1], best)} for {ranked[1].wumpus}"
         )
     leaders = ranked[: 1 + len(list(takewhile(lambda row: row.tied_with_next, ranked)))]
-    span = " to ".join(dict.fromkeys(_figures(row)[0] for row in (best, leaders[-1])))
+    span = " to ".join(dict.fromkeys([_mean(best, leaders[-1]), _mean(leaders[-1], best)]))
     names = listing([row.wumpus for row in leaders])
     return f"There is no clear winner after {counted(tally.games, 'game')}: {names} take {span} turns {average}"
 
@@ -56,5 +56,6 @@ def _caveats(ranked: list[Any], tally: Tally) -> list[str]:
     return caveats
 
 
-def _figures(row: Any) -> tuple[str, str, str]:
-    return figures(row.mean_turns, row.mean_turns_low, row.mean_turns_high)
+def _mean(row: Any, other: Any) -> str:
+    """With enough decimals to show how it differs from the other's."""
+    return figures(row.mean_turns, *sorted([row.mean_turns, other.mean_turns]))[0]

@@ -26,7 +26,7 @@ SMALLEST_P = 1e-300
 class Sample:
     """Bounded quantities, one to a row, each seen once in every game."""
 
-    games: int | Floats
+    games: float
     mean: Floats
     squares: Floats
     """The sum of squared deviations from the mean; likewise `fourths`."""
@@ -48,7 +48,7 @@ class Sample:
         """Student's t fails when there are few games, or when a few rare ones make most of the spread."""
         # If k games differ from all the rest by one amount, this is about k.
         informative = self.squares**2 / np.where(self.is_constant, np.inf, self.fourths)
-        return (self.games >= FEWEST_GAMES) & (informative >= np.minimum(FEWEST_INFORMATIVE, RARE * self.games))
+        return (informative > min(FEWEST_INFORMATIVE, RARE * self.games)) & (self.games >= FEWEST_GAMES)
 
     @property
     def method(self) -> NDArray[np.str_]:
@@ -67,7 +67,7 @@ class Sample:
         lead = np.abs(self.mean)
         by_t = special.stdtr(self._freedom, -lead / np.where(self.suits_t, self._standard_error, 1))
         by_bet = betting.p_value(self.games, lead, self.squares, np.where(self.mean > 0, -self.least, self.most))
-        return np.clip(2 * np.where(self.suits_t, by_t, by_bet), SMALLEST_P, 1)
+        return (2 * np.where(self.suits_t, by_t, by_bet)).clip(SMALLEST_P, 1)
 
     def games_needed(self, tests: int, most_games: int) -> Floats:
         """Games like these that would give a verdict with probability POWER, among so many tests; or infinity."""
@@ -75,7 +75,7 @@ class Sample:
         # A mean smaller by this factor is one that the new games would exceed with that probability.
         caution = 1 / (1 + special.ndtri(POWER) / special.ndtri(1 - alpha / 2))
         needed, times = np.full(len(self.mean), np.inf), 1.0
-        while np.all(times * self.games <= most_games) and np.isinf(needed[self.mean != 0]).any():
+        while times * self.games <= most_games and np.isinf(needed[self.mean != 0]).any():
             times *= 1.2
             sums = {"squares": self.squares * times, "fourths": self.fourths * times}
             longer = replace(self, games=self.games * times, mean=self.mean * caution, **sums)
@@ -83,8 +83,8 @@ class Sample:
         return needed
 
     @property
-    def _freedom(self) -> Floats:
-        return np.asarray(np.maximum(self.games - 1.0, 1))
+    def _freedom(self) -> float:
+        return max(self.games - 1.0, 1)
 
     @property
     def _standard_error(self) -> Floats:

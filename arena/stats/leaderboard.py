@@ -10,7 +10,6 @@ from arena.stats.scores import Scores
 from arena.stats.tally import Tally, Turns
 from arena.stats.wording import NOUNS, listing
 from arena.store.manifest import OK
-from arena.text import counted
 
 FIGURES = ("capture_rate", "mean_turns", "mean_turns_low", "mean_turns_high")
 
@@ -27,11 +26,11 @@ class Ranking:
         self._scores: Scores | None = None
         if ranked and sound:
             rows = tally.layout(role)[ranked][:, sound]
-            means = Scores(tally, rows).mean
+            means = Scores(tally, role, rows).mean
             failed = [names[index] in self._failures for index in ranked]
             order = np.lexsort((failed, means if role == "wumpus" else -means))
             self._names, self._rows = [names[ranked[place]] for place in order], rows[order]
-            self._scores = Scores(tally, self._rows)
+            self._scores = Scores(tally, role, self._rows)
 
     @property
     def needs_games(self) -> bool:
@@ -44,10 +43,7 @@ class Ranking:
     @property
     def weights(self) -> str:
         """What the figures average, in a phrase."""
-        opponents = counted(
-            self._opponents, NOUNS[OPPONENT[self._role]], "Wumpuses" if self._role == "hunter" else None
-        )
-        return weights(opponents if self._opponents > 1 else None, self._tally.boards)
+        return self._scores.weights if self._scores else ""
 
     def table(self) -> pd.DataFrame:
         """Entries without figures come last, and share a rank. If none has any, none has a rank."""
@@ -97,13 +93,3 @@ class Ranking:
     def _left_out(self) -> str:
         failed = list(self._tally.failures[OPPONENT[self._role]])
         return f"leaves out the games of {listing(failed)}, which failed" if failed else ""
-
-
-def weights(opponents: str | None, boards: list[tuple[int, str]]) -> str:
-    grids, teams = (len(set(values)) for values in zip(*boards, strict=True)) if boards else (0, 0)
-    varied = [counted(count, noun) for count, noun in ((grids, "grid"), (teams, "team size")) if count > 1]
-    steps = [
-        f"the mean over {opponents}" if opponents else "",
-        varied and f"the geometric mean over {' × '.join(varied)}",
-    ]
-    return ", then ".join(step for step in steps if step) + ", with equal weights" if any(steps) else "one setting"

@@ -9,12 +9,16 @@ from numpy.typing import NDArray
 
 from arena.stats.inference import Sample, Spread, sum_in_order
 from arena.stats.tally import Tally, Turns
+from arena.text import counted
+
+ONE_SETTING = "one setting"
+OPPONENTS = {"wumpus": "hunters", "hunter": "Wumpuses"}
 
 
 class Scores:
-    def __init__(self, tally: Tally, rows: NDArray[np.intp]) -> None:
+    def __init__(self, tally: Tally, role: str, rows: NDArray[np.intp]) -> None:
         """`rows` are the tally's, by entry, opponent and board."""
-        self._tally, self._rows = tally, rows
+        self._tally, self._role, self._rows = tally, role, rows
         _, opponents, boards = rows.shape
         means = sum_in_order(tally.total_turns[rows]) / (opponents * tally.games)
         geometric = np.exp(sum_in_order(np.log(means)) / boards)
@@ -22,11 +26,21 @@ class Scores:
         # Each game number gets one score, which keeps whatever its settings have in common. The weights are the
         # slopes of the geometric mean, so the scores' mean is that figure, and their spread is its spread.
         slopes = self.mean[:, np.newaxis] / (boards * means)
-        self._weights = (slopes / opponents)[:, :, np.newaxis]
+        self._slopes = (slopes / opponents)[:, :, np.newaxis]
         least = sum_in_order(slopes)
         most = least * tally.max_turns
         self._scores = Spread(self.mean, least, most)
         self._gaps = Spread(self.mean[:-1] - self.mean[1:], least[:-1] - most[1:], most[:-1] - least[1:])
+
+    @property
+    def weights(self) -> str:
+        """What the figure averages, in a phrase."""
+        opponents, (grids, teams) = self._rows.shape[1], map(set, zip(*self._tally.boards, strict=True))
+        varied = [counted(len(each), noun) for each, noun in ((grids, "grid"), (teams, "team size")) if len(each) > 1]
+        steps = [f"the mean over {opponents:,} {OPPONENTS[self._role]}"] if opponents > 1 else []
+        if varied:
+            steps.append(f"the geometric mean over {' × '.join(varied)}")
+        return f"{', then '.join(steps)}, with equal weights" if steps else ONE_SETTING
 
     @property
     def needs_games(self) -> bool:
@@ -34,9 +48,9 @@ class Scores:
 
     def add(self, games: range, turns: Turns) -> None:
         if self._has_one_setting:
-            scores = turns[self._rows.ravel()]
+            scores = turns[self._rows.ravel()].astype(float)
         else:
-            scores = sum_in_order(turns[self._rows].sum(axis=1) * self._weights)
+            scores = sum_in_order(turns[self._rows].sum(axis=1) * self._slopes)
             self._scores.add(scores)
         self._gaps.add(scores[:-1] - scores[1:])
 

@@ -54,6 +54,12 @@ class Tally:
     def is_partial(self) -> bool:
         return bool(self.run.manifest.matchups) and self.games < self.run.manifest.settings.games
 
+    @property
+    def games_recorded(self) -> int:
+        """Per matchup, how many of the games played have their turns kept."""
+        recorded = self.run.manifest.settings.recorded_games
+        return sum(len(range(games.start, min(games.stop, recorded))) for games in self._ranges)
+
     @cached_property
     def matchups(self) -> pd.DataFrame:
         types = {"wumpus": "str", "hunter": "str", "grid": "int64", "teams": "str"}

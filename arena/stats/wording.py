@@ -14,19 +14,18 @@ NOUNS = {"wumpus": "Wumpus", "hunter": "hunter"}
 MOST_NAMES = 4
 
 
-def figures(value: float, low: float, high: float) -> tuple[str, str, str]:
-    """A figure and its interval, with as many decimals as the interval's width warrants."""
-    decimals = min(6, max(1, 1 - math.floor(math.log10(high - low)))) if high > low else 1
+def figures(value: float, low: float, high: float, decimals: int = 1) -> tuple[str, str, str]:
+    """A figure and its interval, with more decimals if the interval is too narrow to show in these."""
+    if high > low:
+        decimals = max(decimals, 1 - math.floor(math.log10(high - low)))
     return f"{value:z,.{decimals}f}", f"{low:z,.{decimals}f}", f"{high:z,.{decimals}f}"
-
-
-def with_interval(value: float, low: float, high: float, unit: str) -> str:
-    return "{} {unit} (95% interval {} to {})".format(*figures(value, low, high), unit=unit)
 
 
 def percent(rate: float) -> str:
     """Only all is 100%, and only none is 0%."""
-    return "<0.1%" if 0 < rate < 0.001 else ">99.9%" if 0.999 < rate < 1 else f"{rate:.1%}"
+    if rate in (0, 1):
+        return f"{rate:.0%}"
+    return "<0.1%" if rate < 0.001 else ">99.9%" if rate > 0.999 else f"{rate:.1%}"
 
 
 def listing(names: Sequence[str]) -> str:

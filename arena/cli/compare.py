@@ -1,0 +1,42 @@
+from typing import Any
+
+import click
+
+from arena.cli import FAILED, _options, complain
+from arena.errors import InputError
+from arena.text import printable
+
+
+@click.command()
+@click.argument("run")
+@click.argument("a")
+@click.argument("b")
+@_options.matchups
+@click.option(
+    "--gaps", type=click.IntRange(0, 1000), default=5, show_default=True, metavar="N", help="How many games to list."
+)
+@click.option(
+    "--fail-if-slower",
+    is_flag=True,
+    help="Exit with status 1 if the candidate, A, is slower than B in any setting or overall, or a game had an error.",
+)
+def command(run: str, a: str, b: str, gaps: int, fail_if_slower: bool, **filters: Any) -> None:
+    """Say whether A, the candidate, is faster than B, the baseline, on the same games.
+
+    A and B are two Wumpuses of the run, or two hunters. The options -w, -H, --grid and --teams select settings.
+    """
+    from arena.stats.compare import compare
+    from arena.store.folder import RunFolder
+    from arena.store.selection import Selection
+    from arena.views.comparison import print_comparison
+
+    folder = RunFolder.open(run)
+    comparison = compare(folder, a, b, Selection(**filters), gaps)
+    if fail_if_slower and comparison.role != "wumpus":
+        raise InputError("--fail-if-slower is for Wumpuses, and these two are hunters")
+    print_comparison(comparison, folder.path)
+    if fail_if_slower and comparison.objection:
+        complain(comparison.objection, "failed")
+        click.get_current_context().exit(FAILED)
+    if fail_if_slower:
+        click.echo(printable(f"passed: the candidate, {a}, is not shown to be slower than {b}"), err=True)

@@ -1,0 +1,101 @@
+"""Two entries head to head, in the terminal."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from arena.stats.compare import Comparison
+from arena.stats.differences import FASTER, SLOWER, UNCLEAR
+from arena.stats.scores import ONE_SETTING
+from arena.stats.wording import figures, replay_command
+from arena.store.manifest import MatchupKey
+from arena.text import counted
+from arena.views.standings import print_failures
+from arena.views.terminal import print_table, say
+
+WORDS = {
+    "wumpus": {FASTER: "faster", SLOWER: "slower"},
+    "hunter": {FASTER: "caught sooner", SLOWER: "caught later"},
+}
+
+
+def print_comparison(comparison: Comparison, run: Path) -> None:
+    rows = list(comparison.settings.itertuples())
+    if comparison.overall is None:
+        say(f"{comparison.a} can't be compared with {comparison.b}: there are errors in every setting.", "bold")
+    else:
+        _print_overall(comparison, comparison.overall, rows)
+    if len(rows) > 1:
+        say()
+        for row in rows:
+            say(f"{_setting(comparison, row)}: {_verdict(comparison, row)}{_aside(row.note)}.{_advice(row)}")
+    if comparison.failures:
+        say()
+        say("Errors:", "bold red")
+        print_failures(comparison.failures, run)
+    if not comparison.largest_gaps.empty:
+        _print_gaps(comparison, run)
+
+
+def _print_overall(comparison: Comparison, overall: Any, rows: list[Any]) -> None:
+    a, b, first = comparison.a, comparison.b, rows[0]
+    alone = len(rows) == 1
+    say(f"{'' if alone else 'Overall, '}{_verdict(comparison, overall)}{_aside(first.note) if alone else ''}.", "bold")
+    means = (_figures(overall, mean)[0] for mean in (overall.mean_turns, overall.baseline_mean_turns))
+    weights = "" if comparison.weights == ONE_SETTING else f": {comparison.weights}"
+    say(f"The candidate, {a}, takes {next(means)} turns, and the baseline, {b}, {next(means)}{weights}.")
+    where = _setting(comparison, first) if alone else "In each setting"
+    partial = " The run is partial." if first.partial else ""
+    say(f"{where}, both played the same {counted(first.games, 'game')}.{partial}{_advice(overall)}")
+
+
+def _verdict(comparison: Comparison, row: Any) -> str:
+    a, b = comparison.a, comparison.b
+    if row.verdict == UNCLEAR:
+        gap, low, high = _figures(row, row.difference)
+        claim = f"{a} against {b} is unclear, with a difference of {gap} turns"
+    else:
+        gap, low, high = figures(abs(row.difference), *sorted([abs(row.difference_low), abs(row.difference_high)]))
+        claim = f"{a} is {WORDS[comparison.role][row.verdict]} than {b} by {gap} turns"
+    p = "p < 0.001" if row.p_adjusted < 0.001 else f"p = {row.p_adjusted:.3f}"
+    return f"{claim} (95% interval {low} to {high}, {p})"
+
+
+def _figures(row: Any, value: float) -> tuple[str, str, str]:
+    return figures(value, row.difference_low, row.difference_high)
+
+
+def _aside(note: str) -> str:
+    return f"; {note}" if note else ""
+
+
+def _advice(row: Any) -> str:
+    if not pd.isna(row.games_needed):
+        return f" If that gap is real, roughly {row.games_needed:,} games would show it."
+    return " With no gap so far, more games may never show one." if row.difference == 0 else ""
+
+
+def _setting(comparison: Comparison, row: Any) -> str:
+    return f"Against {_opponent(comparison, row)} on {row.grid}×{row.grid}, {row.teams}"
+
+
+def _opponent(comparison: Comparison, row: Any) -> str:
+    return str(row.hunter if comparison.role == "wumpus" else row.wumpus)
+
+
+def _print_gaps(comparison: Comparison, run: Path) -> None:
+    gaps = list(comparison.largest_gaps.itertuples())
+    numbers = "game", "grid", f"{comparison.a}'s turns", f"{comparison.b}'s turns"
+    say()
+    say("The games with the largest gap:")
+    print_table(
+        (numbers[0], "against", numbers[1], "teams", *numbers[2:]),
+        [(gap.game, _opponent(comparison, gap), gap.grid, gap.teams, gap.turns, gap.baseline_turns) for gap in gaps],
+        numeric=numbers,
+    )
+    key = MatchupKey(*(getattr(gaps[0], field) for field in MatchupKey._fields))
+    keys = [key, key._replace(wumpus=comparison.b)] if comparison.role == "wumpus" else [key]
+    say()
+    say("To watch the first:")
+    say(f"  {replay_command(run, keys, gaps[0].game)}")
