@@ -12,6 +12,7 @@ from arena.compiler.values import Obstacle
 from arena.limits import MAX_NODES
 from arena.trees.chance import RandomDecision, RandomMultiDecision
 from arena.trees.layout import Place, Way
+from arena.trees.states import ChangeState
 from arena.trees.steps import ANY_STEP, GRAB, STAY
 
 RAISED = -2
@@ -77,7 +78,7 @@ class TreeCompiler:
         if place.way is Way.CUSTOM:
             raise Obstacle("it overrides get_branch() or make_decision()")
         if place.way is Way.ENTER:
-            return compiled._replace(new_state=self.state_numbers.get(getattr(node, "name", "")))
+            return compiled._replace(new_state=self.state_numbers[node.name] if isinstance(node, ChangeState) else None)
         if place.way is Way.DRAW:
             return compiled._replace(odds=_fixed_odds(node))
         shapes = {
@@ -97,6 +98,7 @@ def _fixed_odds(node: Any) -> tuple[float, ...]:
     kind = type(node)
     if (
         kind.odds not in (RandomDecision.odds, RandomMultiDecision.odds)
+        or "odds" in vars(node)
         or hasattr(kind, "p")
         or hasattr(kind, "weights")
     ):

@@ -1,6 +1,7 @@
 """A tree, built once to be checked, outlined and compiled. The result is plain data."""
 
 import random
+from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -41,12 +42,18 @@ class Blueprint:
     """The nodes that may end in a grab."""
 
 
+def read_only(character: Character, attribute: str) -> str:
+    return f"a tree can't set {character.name}'s {attribute}: an action offers steps, and the game moves"
+
+
 class StandIn(Character):
     """A character to build a tree for, which notes whether the building looked at it."""
 
     def __init__(self, name: str, x: int, y: int) -> None:
-        super().__init__(name, x, y)
-        vars(self).update(grid=16, was_read=False, rng=random.Random(0))
+        vars(self).update(name=name, x=x, y=y, grid=16, was_read=False, rng=random.Random(0))
+
+    def __setattr__(self, attribute: str, value: Any) -> None:
+        raise InputError(read_only(self, attribute))
 
     def __getattribute__(self, attribute: str) -> Any:
         if not attribute.startswith("__") and attribute != "was_read":
@@ -74,17 +81,18 @@ class Specimen:
         self._refuse_grabbing_hunter()
 
     def _build_and_watch(self) -> object:
-        state = SharedState(self.tree.code)
-        with seeded_generators():
-            generators = generator_states()
+        state = SharedState([self.tree])
+        with seeded_generators(), ExitStack() as afterwards:
+            afterwards.callback(state.restore)
+            state.reset()
+            generators = generator_states(state.generators)
             root = self.tree.build(self.me, self.target)
             if self.me.was_read or self.target.was_read:
                 self.varies = "reads the character's situation"
-            elif generators != generator_states():
+            elif generators != generator_states(state.generators):
                 self.varies = "draws random numbers"
             elif state.changed():
                 self.varies = "changes a variable outside itself"
-        state.reset()
         return root
 
     def blueprint(self, fog: bool = False) -> Blueprint:

@@ -1,125 +1,172 @@
-"""What users' code keeps outside its nodes: globals, class attributes, closures and default arguments.
+"""What users' code keeps outside its nodes: globals, class attributes, closures, caches and arguments.
 
-Putting it back before each game makes game 500 alone the same as game 500 of a batch.
+Each game plays on a fresh copy of it, which makes game 500 alone the same as game 500 of a batch.
 """
 
 import copy
+import dis
 import functools
 import io
+import os
 import pickle
 import site
 import sys
-from collections.abc import Iterable
+import threading
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from types import CellType, FunctionType, GeneratorType, MethodType, ModuleType
+from types import BuiltinMethodType, CellType, FunctionType, MethodType, MethodWrapperType, ModuleType
 from typing import Any
 
 from arena.compiler.source import code_objects
+from arena.entries.generators import is_generator
+from arena.entries.tree import Tree
 from arena.errors import InputError
 
-_LIBRARIES = (str(Path(__file__).parents[1]), str(Path(functools.__file__).parent), *site.getsitepackages(), "<frozen")
+_LIBRARY_FOLDERS = (Path(__file__).parents[1], Path(os.__file__).parent, *site.getsitepackages(), site.USER_SITE)
+_LIBRARIES = ("<frozen", *(f"{folder}{os.sep}" for folder in _LIBRARY_FOLDERS))
 _ABSENT = object()
-_CODE = (type, FunctionType, ModuleType, property, staticmethod, classmethod)
+_CACHED: Any = type(functools.cache(int))
+_WRAPPERS = (_CACHED, property, functools.cached_property, staticmethod, classmethod)
+_RESOURCES = (io.IOBase, type(threading.Lock()), type(threading.RLock()))
+_NEVER_COPIED = (type, FunctionType, ModuleType, *_WRAPPERS, *_RESOURCES)
 
 
 class SharedState:
-    def __init__(self, code: Iterable[object]) -> None:
-        self._slots: dict[tuple[int, str], tuple[Any, str]] = {}
+    """`reset` puts copies in the variables, and `restore` puts back what they held, untouched."""
+
+    def __init__(self, trees: Iterable[Tree]) -> None:
+        self.generators: list[Any] = []
+        """Those that the code keeps for itself. They are not copied, but seeded for each game."""
+        self._variables: dict[tuple[int, str], tuple[Any, str]] = {}
+        self._mutable: list[tuple[Any, str]] = []
         self._open_ended: list[tuple[Any, set[str]]] = []
-        self._seen: set[int] = set()
-        for root in code:
-            self._explore(root, trusted=True)
-        self._originals = self._read()
-        self._mutable = [index for index, value in enumerate(self._originals) if _is_mutable(value)]
-        self._pristine = copy.deepcopy([self._originals[index] for index in self._mutable])
-        self._clean = self._fingerprint()
-        self._current = list(self._originals)
+        self._caches: list[Any] = []
+        self._never_copied: dict[int, Any] = {}
+        self._explored: set[int] = set()
+        for tree in trees:
+            for root in tree.code:
+                self._explore(root, trusted=True)
+            if tree.code:
+                self._explore(tree.build)
+        self._originals = _read_all(self._variables.values())
+        self._original_data = _read_all(self._mutable)
+        self._fresh: tuple[list[Any], bytes | None] | None = None
 
     def changed(self) -> bool:
+        """Since the last reset."""
+        if self._fresh is None:
+            return True
+        values, fingerprint = self._fresh
         return (
-            any(now is not then for now, then in zip(self._read(), self._current, strict=True))
+            any(now is not then for now, then in zip(_read_all(self._variables.values()), values, strict=True))
             or any(vars(owner).keys() != names for owner, names in self._open_ended)
-            or self._fingerprint() != self._clean
+            or any(cached.cache_info().currsize for cached in self._caches)
+            or self._fingerprint() != fingerprint
         )
 
     def reset(self) -> None:
-        if not self.changed():
-            return
-        for index, value in zip(self._mutable, copy.deepcopy(self._pristine), strict=True):
-            self._current[index] = value
-        for (owner, name), now, value in zip(self._slots.values(), self._read(), self._current, strict=True):
-            if now is not value:
+        if self.changed():
+            self.restore()
+            memo = dict(self._never_copied)
+            for (owner, name), value in zip(self._mutable, self._original_data, strict=True):
+                _write(owner, name, _copied(value, memo))
+            self._fresh = _read_all(self._variables.values()), self._fingerprint()
+
+    def restore(self) -> None:
+        for (owner, name), value in zip(self._variables.values(), self._originals, strict=True):
+            if _read(owner, name) is not value:
                 _write(owner, name, value)
         for owner, names in self._open_ended:
             for name in vars(owner).keys() - names:
-                delattr(owner, name)
-        self._clean = self._fingerprint()
+                _write(owner, name, _ABSENT)
+        for cached in self._caches:
+            cached.cache_clear()
+        self._fresh = None
 
-    def _read(self) -> list[Any]:
-        return [_read(owner, name) for owner, name in self._slots.values()]
-
-    def _fingerprint(self) -> bytes:
+    def _fingerprint(self) -> bytes | None:
         """Far quicker than a copy, so a large table that is only read costs little."""
-        if not self._mutable:
-            return b""
-        values, stream = self._read(), io.BytesIO()
-        _Fingerprinter(stream).dump([values[index] for index in self._mutable])
-        return stream.getvalue()
+        try:
+            return _Fingerprinter().of(_read_all(self._mutable)) if self._mutable else b""
+        except Exception:
+            return None  # a game has put something in it that wasn't there
 
     def _watch(self, owner: Any, name: str) -> None:
-        if (id(owner), name) not in self._slots:
-            self._slots[id(owner), name] = owner, name
-            value = _read(owner, name)
-            if isinstance(value, GeneratorType):
-                raise InputError(f"the generator {name!r} can't be reset between games; make it in build() or a node")
+        if (id(owner), name) in self._variables:
+            return
+        self._variables[id(owner), name] = owner, name
+        value, fingerprinter = _read(owner, name), _Fingerprinter()
+        try:
+            fingerprinter.of(value)
+            is_mutable = value is not _ABSENT and _copied(value, dict(fingerprinter.never_copied)) is not value
+        except Exception:
+            if fingerprinter.met_iterator:
+                cause = f"the iterator in {name!r} can't be reset between games; make it in build() or a node"
+                raise InputError(cause) from None
             self._explore(value)
+            return
+        if is_mutable:
+            self._mutable.append((owner, name))
+        self._never_copied |= fingerprinter.never_copied
+        for part in fingerprinter.never_copied.values():
+            self._explore(part)
 
     def _watch_all(self, owner: Any) -> None:
         self._open_ended.append((owner, set(vars(owner))))
         for name, value in list(vars(owner).items()):
-            if not name.startswith("__") or isinstance(value, FunctionType):
+            if not name[0] == name[-1] == "_" or isinstance(value, FunctionType):
                 self._watch(owner, name)
 
     def _explore(self, value: Any, trusted: bool = False) -> None:
-        """Follow what the code names, but not into libraries."""
-        if id(value) in self._seen:
+        """Follow what is not copied to the variables that it uses, but not into libraries."""
+        if id(value) in self._explored:
             return
-        self._seen.add(id(value))
-        if isinstance(value, FunctionType | ModuleType | type) and not (trusted or _is_users(value)):
-            return
-        if isinstance(value, FunctionType):
-            self._explore_function(value)
-        elif isinstance(value, ModuleType | type):
-            self._watch_all(value)
-            for base in getattr(value, "__bases__", ()):
-                self._explore(base)
-        elif isinstance(value, functools.partial | MethodType | property | staticmethod | classmethod):
-            for part in "func", "__func__", "__self__", "fget":
-                self._explore(getattr(value, part, None), trusted)
-        elif isinstance(value, list | tuple | dict):
-            for item in value.values() if isinstance(value, dict) else value:
-                if callable(item):
-                    self._explore(item)
-        else:
-            self._explore(type(value))
+        self._explored.add(id(value))
+        if is_generator(value):
+            self.generators.append(value)
+        elif isinstance(value, (functools.partial, MethodType, *_WRAPPERS)):
+            self._explore_wrapper(value, trusted)
+        elif trusted or _is_users(value):
+            if isinstance(value, FunctionType):
+                self._explore_function(value)
+            if hasattr(value, "__dict__"):
+                self._watch_all(value)
+            for kind in value.__bases__ if isinstance(value, type) else [type(value)]:
+                self._explore(kind)
+
+    def _explore_wrapper(self, wrapper: Any, trusted: bool) -> None:
+        for part in "func", "__func__", "__self__", "__wrapped__", "fget", "fset":
+            if (inner := getattr(wrapper, part, None)) is not None:
+                self._explore(inner, trusted)
+        for name in getattr(wrapper, "keywords", ()):
+            self._watch(wrapper.keywords, name)
+        if isinstance(wrapper, _CACHED) and _is_users(wrapper.__wrapped__):
+            self._caches.append(wrapper)
 
     def _explore_function(self, function: FunctionType) -> None:
-        for name in {name for code in code_objects(function.__code__) for name in code.co_names}:
-            self._watch(function.__globals__, name)
+        for code in code_objects(function.__code__):
+            for instruction in dis.get_instructions(code):
+                if instruction.opname.endswith(("_GLOBAL", "LOAD_NAME")):
+                    self._watch(function.__globals__, instruction.argval)
         for cell in function.__closure__ or ():
             self._watch(cell, "cell_contents")
         self._watch(function, "__defaults__")
         self._watch(function, "__kwdefaults__")
-        self._watch_all(function)
 
 
-def _is_users(code: Any) -> bool:
-    if isinstance(code, FunctionType):
-        return not code.__code__.co_filename.startswith(_LIBRARIES)
-    module = code if isinstance(code, ModuleType) else sys.modules.get(code.__module__)
-    if module is None or module.__name__ == "__main__":
-        return True
-    return not (getattr(module, "__file__", None) or "<frozen").startswith(_LIBRARIES)
+def _is_users(value: Any) -> bool:
+    if isinstance(value, FunctionType):
+        return not value.__code__.co_filename.startswith(_LIBRARIES)
+    kind = value if isinstance(value, type) else type(value)
+    module = value if isinstance(value, ModuleType) else sys.modules.get(kind.__module__)
+    if module is None or module.__name__ not in sys.modules:
+        return True  # one that an entry imported from beside it
+    if file := getattr(module, "__file__", None):
+        return not file.startswith(_LIBRARIES)
+    return getattr(module, "__spec__", None) is None or module.__name__ == "__main__"
+
+
+def _read_all(variables: Iterable[tuple[Any, str]]) -> list[Any]:
+    return [_read(owner, name) for owner, name in variables]
 
 
 def _read(owner: Any, name: str) -> Any:
@@ -132,29 +179,36 @@ def _read(owner: Any, name: str) -> Any:
 
 
 def _write(owner: Any, name: str, value: Any) -> None:
-    if isinstance(owner, dict):
-        owner.pop(name) if value is _ABSENT else owner.update({name: value})
-    elif value is _ABSENT:
-        delattr(owner, name)
+    if isinstance(owner, type | CellType | FunctionType):
+        delattr(owner, name) if value is _ABSENT else setattr(owner, name, value)
     else:
-        setattr(owner, name, value)
+        variables = owner if isinstance(owner, dict) else vars(owner)
+        variables.pop(name) if value is _ABSENT else variables.update({name: value})
 
 
-def _is_mutable(value: Any) -> bool:
-    """Whether this is data that can change and be copied. A lock, an open file or `random.choice` is not."""
-    if value is _ABSENT or type(value) is object or isinstance(value, _CODE):
-        return False
-    if getattr(value, "__self__", None) is not None or hasattr(type(value), "__get__"):
-        return False
-    try:
-        _Fingerprinter(io.BytesIO()).dump(value)
-        return copy.deepcopy(value) is not value
-    except Exception:
-        return False
+def _copied(value: Any, memo: dict[int, Any]) -> Any:
+    if isinstance(value, BuiltinMethodType | MethodWrapperType) and not isinstance(value.__self__, ModuleType):
+        owner = copy.deepcopy(value.__self__, memo)  # as in `take = QUEUE.pop`, which deepcopy leaves as it is
+        return value if owner is value.__self__ else getattr(owner, value.__name__)
+    return copy.deepcopy(value, memo)
 
 
 class _Fingerprinter(pickle.Pickler):
+    """Pickles data, and notes the code and other things in it that are known by their identity."""
+
+    def __init__(self) -> None:
+        self._stream = io.BytesIO()
+        super().__init__(self._stream)
+        self.never_copied: dict[int, Any] = {}
+        self.met_iterator = False
+
+    def of(self, value: Any) -> bytes:
+        self.dump(value)
+        return self._stream.getvalue()
+
     def reducer_override(self, value: Any) -> Any:
-        if isinstance(value, type | FunctionType | ModuleType) and value is not int:
+        if value is not int and (isinstance(value, _NEVER_COPIED) or type(value) is object or is_generator(value)):
+            self.never_copied[id(value)] = value
             return int, (id(value),)
+        self.met_iterator = isinstance(value, Iterator)
         return NotImplemented

@@ -17,6 +17,8 @@ from arena.game import randomness
 ROLES = ("wumpus", "hunter")
 NONE = -1
 """In a column of numbers: no node, no state or no captor."""
+GAME, TURN, SEAT = range(3)
+"""The items of a pulse, by which another process follows the Python engine."""
 
 
 class Outcome(IntEnum):

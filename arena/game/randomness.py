@@ -55,11 +55,12 @@ def step_words(key0: Any, key1: Any, block: Any, agent: int) -> tuple[Any, Any]:
     return threefry(key0, key1, block, word(STEP_STREAM << 16 | agent))
 
 
-def step_luck(step_word: Any) -> tuple[Any, Any, Any, Any]:
-    """16 bits for each turn of a block. As a fraction, each begins with the word's next digit in base ROLLS."""
-    second = word(step_word * ROLLS)
-    third = word(second * ROLLS)
-    return step_word >> 16, second >> 16, third >> 16, word(third * ROLLS) >> 16
+def step_rolls(step_word: Any) -> tuple[Any, Any, Any, Any]:
+    """A roll for each turn of a block: the first digits, in base ROLLS, of the word's upper 28 bits as a fraction."""
+    first = word(word(step_word >> 4) * ROLLS)
+    second = word(word(first & 0xFFFFFFF) * ROLLS)
+    third = word(word(second & 0xFFFFFFF) * ROLLS)
+    return first >> 28, second >> 28, third >> 28, word(word(third & 0xFFFFFFF) * ROLLS) >> 28
 
 
 def draw_luck(key0: Any, key1: Any, block: Any, who: int, stream: int) -> tuple[Any, Any, Any, Any]:

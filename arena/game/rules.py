@@ -26,20 +26,18 @@ def steps_inside(x: int, y: int, edge: int) -> int:
     return NORTH * (y > 0) | SOUTH * (y < edge) | EAST * (x < edge) | WEST * (x > 0)
 
 
-def pick_step(offered: int, luck: int) -> tuple[int, int]:
-    """One of the offered steps, as (dx, dy), picked uniformly by 16 bits of luck; (0, 0) if there is none."""
+def pick_step(offered: int, roll: int) -> tuple[int, int]:
+    """One of the offered steps, as (dx, dy), picked uniformly by a roll below ROLLS; (0, 0) if there is none."""
     to_north = offered & 1
     to_south = to_north + (offered >> 1 & 1)
     to_east = to_south + (offered >> 2 & 1)
     count = to_east + (offered >> 3 & 1)
-    scaled = luck * count
-    pick = scaled >> 16
+    scaled = roll * count * 43  # 43 / 512 is near enough to 1 / ROLLS, and needs no division
+    pick = scaled >> 9
     dx = 2 * (pick < to_east) - (pick < to_south) - (pick < count)
     dy = (pick < to_south) - 2 * (pick < to_north)
     return dx, dy
 
 
-STEP_BY_ROLL = tuple(
-    tuple(pick_step(offered, (2 * roll + 1 << 15) // ROLLS) for roll in range(ROLLS)) for offered in range(16)
-)
-"""`pick_step` as a table, by the steps offered and by `luck * ROLLS >> 16`."""
+STEP_BY_ROLL = tuple(tuple(pick_step(offered, roll) for roll in range(ROLLS)) for offered in range(16))
+"""`pick_step` as a table."""

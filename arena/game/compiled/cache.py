@@ -33,6 +33,7 @@ _ENGINE_SOURCES = ("world.py", "limits.py", "trees/steps.py", "compiler/program.
 _LOOP_GLOBALS = {
     "lanes": primitives.lanes,
     "select": primitives.select,
+    "power": primitives.power,
     "floor": np.floor,
     "sqrt": math.sqrt,
     "inf": math.inf,

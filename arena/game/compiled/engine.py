@@ -23,7 +23,7 @@ _ENTRY_POINTS: dict[Callable[..., None], Callable[..., None]] = {}
 
 def play(matchup: Matchup, games: range, record: bool = False, halt: NDArray[np.bool_] | None = None) -> Results:
     """Releases the GIL while it plays. Setting `halt[0]` ends it within four turns, with results unfinished."""
-    table = _Table(matchup, games, np.zeros(1, np.bool_) if halt is None else halt)
+    table = Table(matchup, games, np.zeros(1, np.bool_) if halt is None else halt)
     if not record:
         return table.play()
     counts = np.zeros(len(games), np.int64)
@@ -42,16 +42,16 @@ def first_errors(results: Results) -> list[int]:
     return [int(offset) for offsets in found for offset in offsets]
 
 
-def _call(function: Callable[..., None], *arguments: Any) -> None:
+def call(function: Callable[..., None], *arguments: Any) -> None:
     if function not in _ENTRY_POINTS:
         _ENTRY_POINTS[function] = cache.entry_point(function, arguments)
     _ENTRY_POINTS[function](*arguments)
 
 
-class _Table:
+class Table:
     def __init__(self, matchup: Matchup, games: range, halt: NDArray[np.bool_]) -> None:
         self.matchup, self.games, self.halt = matchup, games, halt
-        self.deal = deal(matchup, games, partial(_call, randomness.deal_keys), partial(_call, randomness.deal_cells))
+        self.deal = deal(matchup, games, partial(call, randomness.deal_keys), partial(call, randomness.deal_cells))
         self.trees: list[StepTable] = [step_table(contender.blueprint.program) for contender in matchup.contenders]
         self.steps = np.frombuffer(bytearray().join(tree.steps.data for tree in self.trees), STEP)
         self.first_steps = _offsets([len(tree.steps) for tree in self.trees])
@@ -59,11 +59,11 @@ class _Table:
 
     def play(self, cursors: NDArray[np.int64] | None = None, moves: NDArray[np.void] | None = None) -> Results:
         results = Results.blank(self.matchup, len(self.games))
-        everyone = self._characters()
+        everyone = self.characters()
         visits = np.zeros(len(self.steps), np.int64)
-        _call(
+        call(
             play_games,
-            self._tile(recording=cursors is not None),
+            self.tile(recording=cursors is not None),
             everyone,
             self.steps,
             visits,
@@ -87,7 +87,7 @@ class _Table:
             moves["state"] = np.append(state_of, NONE)[moves["state"]]
         return TurnLog(moves, actions, states)
 
-    def _tile(self, recording: bool) -> Any:
+    def tile(self, recording: bool) -> Any:
         matchup, tiles = self.matchup, allocate(TILE, 1)
         tiles["first_game"], tiles["recording"] = self.games.start, recording
         tiles["wumpuses"], tiles["characters"] = matchup.wumpuses, matchup.wumpuses + matchup.hunters
@@ -95,7 +95,7 @@ class _Table:
         tiles["fog"] = NONE if matchup.fog is None else min(matchup.fog, OUT_OF_LINE)
         return tiles
 
-    def _characters(self) -> Any:
+    def characters(self) -> Any:
         seats, contenders = self.matchup.seats(), self.matchup.contenders
         state_counts = [len(contender.blueprint.program.state_roots) for contender in contenders]  # type: ignore[union-attr]
         first_nodes, first_states = _offsets(list(map(len, self.outlines))), _offsets(state_counts)

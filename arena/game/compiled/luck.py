@@ -5,7 +5,7 @@ from typing import Any
 from numba import uint32
 
 from arena.game.compiled.primitives import kernel, lanes, per_lane
-from arena.game.randomness import TURNS_PER_BLOCK, draw_luck, step_luck, step_words
+from arena.game.randomness import TURNS_PER_BLOCK, draw_luck, step_rolls, step_words
 
 
 @kernel
@@ -17,8 +17,8 @@ def draw_steps(tile: Any, everyone: Any) -> None:
         hunter = hunters[agent] if agent < len(hunters) else tile.target
         for lane in lanes(tile):
             for_wumpus, for_hunter = step_words(tile.key0[lane], tile.key1[lane], _block(tile, lane), agent)
-            _keep(wumpus.step_luck, lane, step_luck(for_wumpus))
-            _keep(hunter.step_luck, lane, step_luck(for_hunter))
+            _keep(wumpus.step_luck, lane, step_rolls(for_wumpus))
+            _keep(hunter.step_luck, lane, step_rolls(for_hunter))
 
 
 @kernel

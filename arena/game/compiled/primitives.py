@@ -3,7 +3,8 @@
 from typing import Any
 
 from llvmlite import ir
-from numba import from_dtype, int16, njit, types, uint16, uint32
+from numba import from_dtype, int16, njit, types, uint32
+from numba.core import cgutils
 from numba.extending import intrinsic, overload, register_jitable
 
 from arena import world
@@ -38,6 +39,19 @@ def select(_: Any, condition: Any, yes: Any, no: Any) -> Any:
     """`yes if condition else no`, as the type of `no`. A real branch would keep a loop from being a vector loop."""
     kind = types.unliteral(no)
     return kind(types.boolean, kind, kind), lambda context, builder, signature, values: builder.select(*values)
+
+
+@intrinsic
+def power(_: Any, base: Any, exponent: Any) -> Any:
+    """The C library's `pow`, as Python calls it. LLVM would make `** 0.5` a square root, which rounds differently."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        kind = ir.FunctionType(ir.DoubleType(), [ir.DoubleType()] * 2)
+        function = cgutils.get_or_insert_function(builder.module, kind, "pow")
+        function.attributes.add("nobuiltin")
+        return builder.call(function, values)
+
+    return types.float64(types.float64, types.float64), generate
 
 
 @intrinsic
@@ -79,7 +93,7 @@ for _function in (
     randomness.threefry,
     randomness.identity,
     randomness.step_words,
-    randomness.step_luck,
+    randomness.step_rolls,
     randomness.draw_luck,
     randomness._cell,
     randomness._is_taken,
@@ -87,5 +101,5 @@ for _function in (
     register_jitable(**_INLINED)(_function)
 
 # Numba widens all arithmetic to 64 bits, and one wide value in a loop quarters the lanes per instruction.
-_NARROW = dict.fromkeys(rules.pick_step.__code__.co_varnames, int16) | {"luck": uint16, "scaled": uint32}
+_NARROW = dict.fromkeys(rules.pick_step.__code__.co_varnames, int16)
 pick_step = njit(**_INLINED, locals=_NARROW)(rules.pick_step)

@@ -126,17 +126,17 @@ def _catch(tile: Any, me: Any, target: Any, hunter: Any) -> None:
 
 
 @per_lane
-def _destination(tile: Any, me: Any, edge: int, luck: int, lane: int) -> tuple[Any, Any]:
+def _destination(tile: Any, me: Any, edge: int, roll: int, lane: int) -> tuple[Any, Any]:
     x, y = me.x[lane], me.y[lane]
-    dx, dy = pick_step(int16(tile.moves[lane] & int16(steps_inside(x, y, edge))), luck)
+    dx, dy = pick_step(int16(tile.moves[lane] & int16(steps_inside(x, y, edge))), roll)
     return int16(x + dx), int16(y + dy)
 
 
 @kernel
 def _step(tile: Any, me: Any) -> None:
-    edge, bits = int16(tile.grid - 1), me.step_luck[tile.phase]
+    edge, rolls = int16(tile.grid - 1), me.step_luck[tile.phase]
     for lane in lanes(tile):
-        me.x[lane], me.y[lane] = _destination(tile, me, edge, bits[lane], lane)
+        me.x[lane], me.y[lane] = _destination(tile, me, edge, rolls[lane], lane)
 
 
 @kernel

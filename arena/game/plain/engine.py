@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import MutableSequence
 from contextlib import nullcontext
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,27 +12,50 @@ from numpy.typing import NDArray
 
 from arena.entries.generators import seed_generators, seeded_generators
 from arena.entries.python_file import last_line_in
-from arena.game.matchup import HELD, MOVE, NONE, ROLES, Fault, Matchup, Outcome, Results, Seat, TurnLog, deal
+from arena.entries.shared_state import SharedState
+from arena.game.matchup import (
+    GAME,
+    HELD,
+    MOVE,
+    NONE,
+    ROLES,
+    SEAT,
+    TURN,
+    Fault,
+    Matchup,
+    Outcome,
+    Results,
+    Seat,
+    TurnLog,
+    deal,
+)
 from arena.game.plain.luck import WINDOW, Luck
 from arena.game.plain.piece import Piece
 from arena.game.rules import STEP_BY_ROLL, steps_inside
 from arena.trees.steps import GRAB
-from arena.world import Sighting, in_line
+from arena.world import in_line
+
+_steps_inside = lru_cache(maxsize=4096)(steps_inside)
 
 
-def play(matchup: Matchup, games: range, record: bool = False) -> Results:
-    game = Game(matchup, games, record)
-    with nullcontext() if matchup.is_compiled else seeded_generators():
-        for offset in range(len(games)):
-            game.play(offset)
-    return game.finish()
+def play(matchup: Matchup, games: range, record: bool = False, pulse: MutableSequence[int] | None = None) -> Results:
+    """`pulse` is kept at the game's offset, the turn, and the seat whose code is running, for a watcher to read."""
+    game = Game(matchup, games, record, pulse)
+    try:
+        with nullcontext() if game.is_pure else seeded_generators():
+            for offset in range(len(games)):
+                game.play(offset)
+    finally:
+        results = game.finish()
+    return results
 
 
 class Game:
     """One table, on which games are played one after another."""
 
-    def __init__(self, matchup: Matchup, games: range, record: bool) -> None:
-        self.matchup, self.games = matchup, games
+    def __init__(self, matchup: Matchup, games: range, record: bool, pulse: MutableSequence[int] | None = None) -> None:
+        self.matchup, self.games, self.is_pure = matchup, games, matchup.is_compiled
+        self.pulse = [0, 0, NONE] if pulse is None else pulse
         self.deal = deal(matchup, games)
         self.results = Results.blank(matchup, len(games))
         # One spare count at the end, which is where the node number NONE points.
@@ -41,9 +66,9 @@ class Game:
         self.wumpuses: list[Piece] = []
         self.hunters: list[Piece] = []
         """Those still in play."""
-        self.pieces = [Piece(self, seat) for seat in matchup.seats()]
+        self.pieces = [Piece(self, seat, number) for number, seat in enumerate(matchup.seats())]
         self._luck = Luck(self.deal.keys)
-        self._shared_states = [] if matchup.is_compiled else list({p.walker.shared_state: 0 for p in self.pieces})
+        self._shared = SharedState(piece.walker.tree for piece in self.pieces if not piece.walker.is_pure)
 
     @property
     def key(self) -> list[int]:
@@ -53,14 +78,14 @@ class Game:
         return self._luck.window(self.offset, self.turn, seat, stream)
 
     def play(self, offset: int) -> None:
-        self.offset, self.turn = offset, 1
+        self.pulse[GAME], self.pulse[TURN] = self.offset, self.turn = offset, 1
         self._set_up()
         outcome = self._build_trees() or self._play_turns()
         self.results.turns[offset], self.results.outcomes[offset] = self.turn, outcome
-        for state in self._shared_states:
-            state.reset()
 
     def finish(self) -> Results:
+        self._shared.restore()
+        self.pulse[SEAT] = NONE
         self.results.visits[:] = [count for tree in self.visits for count in tree[:-1]]
         self.results.faults = tuple(self.faults[role] for role in sorted(self.faults))
         self.results.log = self.recorder.log() if self.recorder else None
@@ -71,11 +96,13 @@ class Game:
         for piece, x, y in zip(self.pieces, xs, ys, strict=True):
             piece.enter(x, y)
         self.wumpuses[:], self.hunters[:] = self.pieces[: self.matchup.wumpuses], self.pieces[self.matchup.wumpuses :]
-        if self._shared_states:
-            seed_generators(*self.key)
+        if not self.is_pure:
+            self._shared.reset()
+            seed_generators(*self.key, own=self._shared.generators)
 
     def _build_trees(self) -> Outcome | None:
         for piece in self.pieces:
+            self.pulse[SEAT] = piece.number
             piece.aim()
             try:
                 piece.walker.begin_game()
@@ -84,12 +111,13 @@ class Game:
         return None
 
     def _play_turns(self) -> Outcome:
-        hold, edge, recorder = self.matchup.hold, self.matchup.grid - 1, self.recorder
+        hold, edge, recorder, pulse = self.matchup.hold, self.matchup.grid - 1, self.recorder, self.pulse
         in_teams = len(self.pieces) > 2
         # A capture takes the hunter out of this list, always before its own move comes.
         playing = list(self.pieces)
-        for self.turn in range(1, self.matchup.max_turns + 1):  # noqa: B020
-            moment = (self.turn - 1) % WINDOW
+        for turn in range(1, self.matchup.max_turns + 1):
+            self.turn = pulse[TURN] = turn
+            moment = (turn - 1) % WINDOW
             for piece in playing:
                 if moment == 0:
                     piece.draw_window()
@@ -101,13 +129,14 @@ class Game:
                         recorder.add(piece, x, y, held=True)
                     continue
                 if in_line(opponent.x - x, opponent.y - y):
-                    piece.sighting = Sighting(opponent.x, opponent.y, self.turn)
+                    piece.sighting = opponent.x, opponent.y, turn
+                pulse[SEAT] = piece.number
                 try:
                     moves = piece.walker.decide()
                 except BaseException as error:
                     return self._fail(piece, error)
                 caught = together and moves == GRAB
-                dx, dy = STEP_BY_ROLL[moves & steps_inside(x, y, edge)][piece.rolls[moment]]
+                dx, dy = STEP_BY_ROLL[moves & _steps_inside(x, y, edge)][piece.rolls[moment]]
                 piece.x, piece.y = x + dx, y + dy
                 if recorder:
                     recorder.add(piece, x, y, caught=caught)
@@ -149,6 +178,7 @@ class Recorder:
     def add(self, piece: Piece, x: int, y: int, held: bool = False, caught: bool = False) -> None:
         game, leaf = piece.game, piece.walker.place
         node, name = (NONE, HELD) if held else (leaf.number, type(leaf.node).__name__)
+        node = node if piece.walker.is_numbered else NONE
         action = self.actions.setdefault(name, len(self.actions))
         state = NONE if piece.state is None else self.states.setdefault(piece.state, len(self.states))
         who = game.games[game.offset], game.turn, action, piece.agent, piece.opponent.agent

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.game.matchup import Seat
-from arena.game.randomness import STEP_STREAM, TURNS_PER_BLOCK, draw_luck, identity, step_luck, step_words
+from arena.game.randomness import STEP_STREAM, TURNS_PER_BLOCK, draw_luck, identity, step_rolls, step_words
 
 WINDOW = 256
 GAMES_AT_ONCE = 32
@@ -26,7 +26,7 @@ class Luck:
         key0, key1 = self._keys[:, batch * GAMES_AT_ONCE : (batch + 1) * GAMES_AT_ONCE, np.newaxis]
         blocks = np.arange(window * WINDOW, (window + 1) * WINDOW, TURNS_PER_BLOCK, dtype=np.uint32) // TURNS_PER_BLOCK
         if stream == STEP_STREAM:
-            turns = step_luck(step_words(key0, key1, blocks, seat.agent)[seat.is_hunter])
+            turns = step_rolls(step_words(key0, key1, blocks, seat.agent)[seat.is_hunter])
         else:
             turns = draw_luck(key0, key1, blocks, identity(seat.is_hunter, seat.agent), stream)
         return np.stack(turns, axis=-1).reshape(len(key0), WINDOW)

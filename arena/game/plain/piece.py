@@ -7,26 +7,26 @@ from bisect import bisect_right
 from typing import TYPE_CHECKING
 
 from arena.entries.blueprint import NAMES
-from arena.game.matchup import ROLES, Seat
+from arena.game.matchup import ROLES, SEAT, Seat
 from arena.game.plain.luck import WINDOW
 from arena.game.plain.views import Me, opponent_view
 from arena.game.plain.walker import Walker
-from arena.game.randomness import ROLLS, STEP_STREAM, cuts, draw_streams
+from arena.game.randomness import STEP_STREAM, cuts, draw_streams
 from arena.game.rules import remoteness
-from arena.world import Sighting
 
 if TYPE_CHECKING:
     from arena.game.plain.engine import Game
 
 
 class Piece:
-    def __init__(self, game: Game, seat: Seat) -> None:
+    def __init__(self, game: Game, seat: Seat, number: int) -> None:
         self.game, self.is_hunter, self.agent = game, seat.is_hunter, seat.agent
-        self.seat = seat
+        self.seat, self.number = seat, number
         self.team, self.opponents = (game.hunters, game.wumpuses) if seat.is_hunter else (game.wumpuses, game.hunters)
         # The first of each side has the classic name, so that a tree written for one against one finds it.
         self.name = NAMES[ROLES[seat.is_hunter]] + (f" {seat.agent}" if seat.agent else "")
         self.me = Me(self, self)
+        game.pulse[SEAT] = number  # loading its tree may run its code
         self.walker = Walker(self, game.matchup.contenders[seat.tree], game.visits[seat.tree])
         self.lines_first = not self.walker.tree.nearest
         self.opponent = self
@@ -36,12 +36,14 @@ class Piece:
 
     def enter(self, x: int, y: int) -> None:
         self.x, self.y = x, y
-        self.sighting: Sighting | None = None
+        self.sighting: tuple[int, int, int] | None = None
         self.state: str | None = None
         self._rng: random.Random | None = None
         self._draws: dict[int, list[int]] = {}
 
     def nearest(self, candidates: list[Piece], lines_first: bool) -> Piece:
+        if len(candidates) == 1:
+            return candidates[0]
         return min(candidates, key=lambda other: remoteness(other.x - self.x, other.y - self.y, lines_first))
 
     def aim(self) -> Piece:
@@ -57,7 +59,7 @@ class Piece:
         return self._rng
 
     def draw_window(self) -> None:
-        self.rolls = (self.game.luck(self.seat, STEP_STREAM) * ROLLS >> 16).tolist()
+        self.rolls = self.game.luck(self.seat, STEP_STREAM).tolist()
         self._draws.clear()
 
     def draw(self, slot: int, odds: tuple[float, ...]) -> int:

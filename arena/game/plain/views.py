@@ -6,8 +6,9 @@ from __future__ import annotations
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
+from arena.entries.blueprint import read_only
 from arena.game.rules import shows_through_fog
-from arena.world import Character, Hidden, WorldState
+from arena.world import Character, Hidden, Sighting, WorldState
 
 if TYPE_CHECKING:
     from arena.game.plain.piece import Piece
@@ -41,7 +42,7 @@ class Other(Character):
         object.__setattr__(self, "_piece", piece)
 
     def __setattr__(self, attribute: str, value: Any) -> None:
-        raise AttributeError(f"a node can't set {self.name}'s {attribute}: an action offers steps, and the game moves")
+        raise AttributeError(read_only(self, attribute))
 
     def __delattr__(self, attribute: str) -> None:
         self.__setattr__(attribute, None)
@@ -65,14 +66,18 @@ class Fogged(Other):
 
     def _unless_hidden(self) -> Piece:
         if not self.known:
-            raise Hidden
+            raise Hidden(f"the fog hides {self.name}; ask whether it is `known` first")
         return self._piece
 
 
 class Me(Other):
     """The character that decides."""
 
-    sighting, state, rng = _live("_piece.sighting"), _live("_piece.state"), _live("_piece.rng")
+    state, rng = _live("_piece.state"), _live("_piece.rng")
+
+    @property
+    def sighting(self) -> Sighting | None:
+        return self._piece.sighting and Sighting._make(self._piece.sighting)
 
     @property
     def ally(self) -> Character | None:

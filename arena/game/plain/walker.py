@@ -7,11 +7,10 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from arena.entries.shared_state import SharedState
 from arena.entries.tree import Tree, TreeSource
 from arena.errors import brief
 from arena.game.matchup import NONE, Contender
-from arena.trees.layout import Layout, Place, Way, overrides
+from arena.trees.layout import Layout, Place, Way, overrides, way_past
 from arena.trees.nodes import ActionNode, DecisionNode, DecisionTreeNode, MultiDecision, checked_branch, required_child
 from arena.trees.states import ChangeState
 from arena.trees.steps import ANY_STEP, GRAB, STAY
@@ -24,17 +23,17 @@ TEST, SWITCH, DRAW, ACT, ENTER = Way.TEST, Way.SWITCH, Way.DRAW, Way.ACT, Way.EN
 
 
 @lru_cache(maxsize=256)
-def loaded(source: TreeSource, is_hunter: bool) -> tuple[Tree, SharedState]:
+def loaded(source: TreeSource, is_hunter: bool) -> Tree:
     """A file that plays both roles is loaded for each, so that the two sides share no variable."""
-    tree = source.load()
-    return tree, SharedState(tree.code)
+    return source.load()
 
 
 class Walker:
     def __init__(self, piece: Piece, contender: Contender, visits: list[int]) -> None:
         self.piece, self.contender, self._tree_visits = piece, contender, visits
-        self.tree, self.shared_state = loaded(contender.source, piece.is_hunter)
-        self.is_pure = contender.blueprint.program is not None
+        self.tree = loaded(contender.source, piece.is_hunter)
+        # Even a tree that compiles may hold something that another tree of the matchup changes.
+        self.is_pure = not self.tree.code or piece.game.is_pure
         self.highest_offer = ANY_STEP if piece.is_hunter else GRAB
         self.layout: Layout = None  # type: ignore[assignment]
         self.place: Place = None  # type: ignore[assignment]
@@ -44,10 +43,10 @@ class Walker:
         if self.layout is None or not self.is_pure:
             self.place = None  # type: ignore[assignment]
             self.layout = Layout(self.tree.build(self.piece.me, self.piece.target), self.tree.path)
-            # Visits are counted against the outline, so not if this game's tree has another shape.
-            kinds = [type(place.node).__name__ for place in self.layout.places]
-            same_shape = kinds == [node.kind for node in self.contender.blueprint.outline]
-            self.visits = self._tree_visits if same_shape else [0] * (len(kinds) + 1)
+            # Numbers refer to the outline, so a tree that has another shape in this game has none.
+            shape = [(type(place.node).__name__, place.branch) for place in self.layout.places]
+            self.is_numbered = shape == [(node.kind, node.branch) for node in self.contender.blueprint.outline]
+            self.visits = self._tree_visits if self.is_numbered else [0] * (len(shape) + 1)
         self.piece.state = next(iter(self.layout.states), None)
 
     def decide(self) -> int:
@@ -120,7 +119,9 @@ class Walker:
             return path[-1]
         if path:
             self.visits[path[-1].number] -= len(path) == 1  # the walk counts it once more
-        return Place(leaf, ACT, path[-1].number if path else NONE, top, "", top.slot)
+        return Place(
+            leaf, ENTER if way_past(type(leaf)) is ENTER else ACT, path[-1].number if path else NONE, top, "", top.slot
+        )
 
     def _checked(self, moves: Any) -> int:
         offered = operator.index(moves) if hasattr(moves, "__index__") else NONE
