@@ -1,0 +1,1 @@
+"""Timing trees, and finding where their time goes. Both watch the real engines at work."""

@@ -1,0 +1,56 @@
+"""Whether two speeds differ: those of two trees, or of one tree now and earlier."""
+
+import math
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from arena.store.manifest import OK, MatchupKey
+
+KEY = [*MatchupKey._fields, "engine"]
+MEASURES = ("decisions_per_s", "turns_per_s")
+YARDSTICK = "yardstick_per_s"
+COLUMNS = [*KEY, "measure", "before", "after", "ratio", "ratio_low", "ratio_high", "verdict"]
+TOLERANCE = 10
+"""In percent. Two processes lay out their memory differently, and no interval within one of them can see that."""
+
+Row = Mapping[Any, Any]
+
+
+class Ratio(NamedTuple):
+    ratio: float
+    low: float
+    high: float
+    verdict: str
+
+
+def speed_ratio(row: Row, other: Row, measure: str, tolerance: float) -> Ratio:
+    """The interval spans the ratio as measured, and the ratio allowing for a change in the machine's own speed."""
+    ratio, drift = row[measure] / other[measure], row[YARDSTICK] / other[YARDSTICK]
+    widths = (math.log(each[f"{measure}_high"] / each[f"{measure}_low"]) for each in (row, other))
+    margin = math.exp(math.hypot(*widths) / 2)
+    low, high = ratio / margin / max(1, drift), ratio * margin / min(1, drift)
+    least = 1 - tolerance / 100
+    verdict = "slower" if high < least else "faster" if low > 1 / least else "unclear"
+    return Ratio(ratio, low, high, verdict if row["status"] == other["status"] == OK else "error")
+
+
+def changes(now: pd.DataFrame, earlier: pd.DataFrame, tolerance: float) -> pd.DataFrame:
+    """A row for each measure of each matchup that both have. A tree that is no longer compiled has changed engine."""
+    after, rows = _by_key(now), []
+    for key, old in _by_key(earlier).items():
+        matchup = key[:-1]
+        if key not in after and not after.get((*matchup, "python"), {"compiles": True})["compiles"]:
+            new = after[*matchup, "python"]
+        elif key in after:
+            new = after[key]
+        else:
+            continue
+        for measure in MEASURES if old["status"] == OK else ():
+            rows.append((*key, measure, old[measure], new[measure], *speed_ratio(new, old, measure, tolerance)))
+    return pd.DataFrame(rows, columns=COLUMNS)
+
+
+def _by_key(table: pd.DataFrame) -> dict[tuple[Any, ...], Row]:
+    return {tuple(row[name] for name in KEY): row for row in table.to_dict("records")}

@@ -1,0 +1,120 @@
+"""The method: short slices of work, interleaved, each repeated so that interruptions drop out."""
+
+import math
+import random
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena import validate
+
+Clock = Callable[[], int]
+"""Gives the time in nanoseconds."""
+
+SECOND = 10**9
+SLICE = SECOND // 200
+REPEATS = 3
+ROUNDS, MAX_ROUNDS = 10, 1000
+
+
+class Sample(NamedTuple):
+    """One slice of work."""
+
+    units: int
+    laps: NDArray[np.int64]
+    """The time that each of its parts took."""
+    labels: NDArray[np.int64] | None = None
+    """What each part was, if they differ in kind."""
+
+
+Probe = Callable[[int], Sample]
+"""Times the work of one round. Rounds differ in their games; the same round is the same work."""
+
+
+@dataclass(frozen=True)
+class Timer:
+    rounds: int = ROUNDS
+    clock: Clock = time.perf_counter_ns
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "rounds", validate.whole("rounds", self.rounds, 2, MAX_ROUNDS))
+
+    def time(self, work: Callable[[], int]) -> Sample:
+        """`work` returns how many units it did."""
+        began = self.clock()
+        units = work()
+        return Sample(units, np.array([self.clock() - began]))
+
+    def fill_slice(self, work: Callable[[int], int], least: int = 1) -> tuple[int, float]:
+        """The size at which `work` takes one slice, and its time per unit. Finding it is the warm-up."""
+        size = least
+        while True:
+            sample = quickest([self.time(lambda size=size: work(size)) for _ in range(2)])  # type: ignore[misc]
+            elapsed = int(sample.laps[0])
+            if elapsed >= SLICE / 2:
+                return max(least, round(size * SLICE / elapsed)), elapsed / max(1, sample.units)
+            size *= 4 if elapsed < SLICE / 8 else 2
+
+    def interleave(self, probes: Sequence[Probe], advance: Callable[[int], object]) -> dict[Probe, list[Sample]]:
+        """Each probe's sample for each round. The order is shuffled, so that no probe always follows another."""
+        samples: dict[Probe, list[Sample]] = {probe: [] for probe in probes}
+        shuffler = random.Random(0)
+        for round_ in range(self.rounds):
+            repeats: dict[Probe, list[Sample]] = {probe: [] for probe in probes}
+            for _ in range(REPEATS):
+                for probe in shuffler.sample(probes, len(probes)):
+                    repeats[probe].append(probe(round_))
+            for probe in probes:
+                samples[probe].append(quickest(repeats[probe]))
+            advance(1)
+        return samples
+
+
+def quickest(repeats: Sequence[Sample]) -> Sample:
+    """Each part at its quickest. A tree that plays the same games differently each time keeps its first repeat."""
+    first = repeats[0]
+    alike = [
+        each.laps
+        for each in repeats
+        if (each.units, len(each.laps)) == (first.units, len(first.laps))
+        and (first.labels is None or np.array_equal(each.labels, first.labels))  # type: ignore[arg-type]
+    ]
+    return first._replace(laps=np.min(alike, axis=0))
+
+
+def typical_lap(samples: Sequence[Sample]) -> float:
+    return float(np.median(np.concatenate([sample.laps for sample in samples])))
+
+
+class Rate(NamedTuple):
+    """Units per second, with a 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+NO_RATE = Rate(math.nan, math.nan, math.nan)
+
+
+def rate(samples: Sequence[Sample], lap_cost: float = 0) -> Rate:
+    """All units over all time. The interval is Student's, on the logarithm of that ratio, with rounds as the data."""
+    from scipy.special import stdtrit
+
+    units = np.array([sample.units for sample in samples], float)
+    if not units.any():
+        return NO_RATE
+    times = np.array([net(sample.laps, lap_cost).sum() for sample in samples])
+    residuals = units / units.mean() - times / times.mean()
+    margin = math.exp(stdtrit(len(samples) - 1, 0.975) * residuals.std(ddof=1) / math.sqrt(len(samples)))
+    value = SECOND * units.sum() / times.sum()
+    return Rate(value, value / margin, value * margin)
+
+
+def net(laps: NDArray[np.int64], lap_cost: float) -> NDArray[np.float64]:
+    """Laps less the timer's own cost. None is taken to be under a nanosecond."""
+    return np.maximum(laps - float(lap_cost), 1.0)

@@ -1,0 +1,39 @@
+from typing import Any
+
+import click
+
+from arena.cli import FAILED, _options
+
+
+@click.command()
+@_options.matchups
+@_options.nodes
+@click.option("--seed", type=int, metavar="S", help="[default: 0]")
+@_options.rules
+@click.option("--engine", metavar="auto|compiled|python", help="[default: auto, which is each that can play the tree]")
+@click.option("--rounds", type=int, metavar="N", help="More rounds give narrower intervals. [default: 10]")
+@click.option("--out", metavar="DIR", help="Write bench.csv there, with the hardware and versions beside it.")
+@click.option("--compare", metavar="DIR", help="Report changes against an earlier --out.")
+@click.option("--tolerance", type=float, metavar="PERCENT", help="A smaller change gets no verdict. [default: 10]")
+@click.option("--fail-if-slower", is_flag=True, help="Exit with status 1 if --compare finds a slowdown or a new error.")
+@click.pass_context
+def command(context: click.Context, fail_if_slower: bool, **flags: Any) -> None:
+    """Time decisions and whole games, for each tree and engine.
+
+    The defaults are the Wumpus roster against `random`, 1v1, on a 16×16 grid. One core is used.
+    """
+    if fail_if_slower and flags["compare"] is None:
+        raise click.UsageError("--fail-if-slower needs --compare DIR")
+
+    from arena.api.bench import benchmark
+    from arena.views.terminal import say
+    from arena.views.timing import print_changes, print_speeds
+
+    result = benchmark(**_options.given(flags))
+    print_speeds(result.speeds, result.conditions)
+    if result.changes is not None:
+        print_changes(result.changes, flags["compare"])
+    if flags["out"] is not None:
+        say(f"Saved in {flags['out']}")
+    if fail_if_slower and result.has_regressed:
+        context.exit(FAILED)
