@@ -28,7 +28,9 @@ def command(run: str, table: str, file: Path, force: bool, **filters: Any) -> No
         raise InputError("no such folder", str(file.parent))
     rows = export(folder, table, file, Selection(**filters))
     click.echo(printable(f"Wrote {counted(rows, 'row')} to {file}"))
-    settings = folder.manifest.settings
+    settings, played = folder.manifest.settings, folder.games_played
+    if played < settings.games:
+        click.echo(f"The run is partial, at {played:,} of {counted(settings.games, 'game')}.", err=True)
     if table == "turns" and settings.recorded_games < settings.games:
         kept = counted(settings.recorded_games, "game")
         click.echo(f"The run kept the turns of each matchup's first {kept}; `arena replay` plays any other.", err=True)

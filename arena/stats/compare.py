@@ -12,10 +12,11 @@ from arena.stats.differences import SLOWER, UNCLEAR, Differences, judge
 from arena.stats.failures import Failure, entries
 from arena.stats.inference import Sample
 from arena.stats.scores import Scores
-from arena.stats.tally import Tally, Turns
+from arena.stats.slabs import Turns
+from arena.stats.tally import Tally
 from arena.stats.wording import NOUNS
 from arena.store.folder import RunFolder
-from arena.store.manifest import OK, Manifest
+from arena.store.manifest import Manifest
 from arena.store.selection import Selection
 
 
@@ -63,7 +64,9 @@ def compare(run: RunFolder, a: str, b: str, selection: Selection | None = None, 
     tally.pair_up(differences, largest, *scores)
     settings = _with_games_needed(differences.table(), differences.sample())
     settings.loc[differences.is_spoilt, "games_needed"] = pd.NA
-    failures = [failure for side in tally.failures.values() for failure in side.values() if failure.key]
+    failures = [
+        each for side in tally.failures.values() for each in side.values() if each.entry in tally.names[each.role]
+    ]
     overall, weights = (_overall(scores[0]), scores[0].weights) if scores else (None, "")
     return Comparison(a, b, role, settings, overall, weights, largest.table(), failures)
 
@@ -108,9 +111,6 @@ def _role(manifest: Manifest, a: str, b: str) -> str:
         raise InputError(f"name two different entries, not {brief(a)} twice")
     for role, side in sides.items():
         if a in side and b in side:
-            for name in a, b:
-                if side[name].status != OK:
-                    raise InputError(f"the {NOUNS[role]} {brief(name)} played no game: {side[name].status}")
             return role
     raise InputError(f"{brief(a)} and {brief(b)} are on opposite sides; name two Wumpuses, or two hunters")
 

@@ -6,8 +6,9 @@ from numpy.typing import NDArray
 
 from arena.stats.betting import Floats
 from arena.stats.inference import ALPHA, Sample, Spread, holm
+from arena.stats.slabs import Turns
 from arena.stats.summary import REPEATED, repeats_one_game
-from arena.stats.tally import Tally, Turns
+from arena.stats.tally import Tally
 from arena.stats.wording import notes
 
 FASTER, SLOWER, UNCLEAR = "faster", "slower", "unclear"

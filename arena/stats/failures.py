@@ -18,7 +18,7 @@ class Failure(NamedTuple):
     entry: str
     reason: str
     key: MatchupKey | None = None
-    """With `game`, where it first went wrong; None if it never played."""
+    """With `game`, where it first went wrong, if that is known."""
     game: int = 0
 
     def command(self, run: Path) -> str | None:

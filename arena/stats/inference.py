@@ -112,7 +112,7 @@ class Spread:
 
 def sum_in_order(terms: Floats) -> Floats:
     """Along axis 1. NumPy's own sum groups its terms, so its last digit would depend on how games are cut up."""
-    return terms.cumsum(axis=1)[:, -1]
+    return (terms.cumsum(axis=1) if terms.shape[1] > 1 else terms)[:, -1]
 
 
 def wilson(successes: NDArray[np.int64], trials: int) -> tuple[Floats, Floats]:

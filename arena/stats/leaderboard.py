@@ -7,7 +7,8 @@ from arena.entries.blueprint import OPPONENT
 from arena.stats.failures import entries
 from arena.stats.inference import ALPHA, holm
 from arena.stats.scores import Scores
-from arena.stats.tally import Tally, Turns
+from arena.stats.slabs import Turns
+from arena.stats.tally import Tally
 from arena.stats.wording import NOUNS, listing
 from arena.store.manifest import OK
 

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.stats.inference import Sample, Spread, sum_in_order
-from arena.stats.tally import Tally, Turns
+from arena.stats.slabs import Turns
+from arena.stats.tally import Tally
 from arena.text import counted
 
 ONE_SETTING = "one setting"

@@ -51,7 +51,7 @@ def repeats_one_game(tally: Tally) -> NDArray[np.bool_]:
 
 def _captured_so_far(tally: Tally) -> Counts:
     in_earlier_rows = tally.captured.cumsum() - tally.captured
-    return np.subtract(tally.counts.cumsum(), in_earlier_rows[tally.rows])
+    return np.asarray(tally.counts.cumsum() - in_earlier_rows[tally.rows])
 
 
 def _quantile(tally: Tally, share: Fraction) -> pd.arrays.IntegerArray:

@@ -8,20 +8,17 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from arena.game.matchup import ROLES, Outcome, Results
+from arena.game.matchup import ROLES, Outcome
 from arena.stats.betting import Floats
 from arena.stats.failures import ERRORS, Failure, Failures
 from arena.stats.inference import Sample
+from arena.stats.slabs import GAMES_PER_SLAB, Slab, Turns, read, slabs
 from arena.store.blocks import Block
 from arena.store.folder import RunFolder
 from arena.store.manifest import MatchupKey
 
-GAMES_PER_READ = 1 << 20
-GAMES_PER_SLAB = 1 << 16
-"""Over all matchups: what fits the processor's cache."""
 NARROWEST_SLAB = 16
 Counts = NDArray[np.int64]
-Turns = NDArray[np.int32]
 
 
 class Pairing(Protocol):
@@ -38,9 +35,7 @@ class Tally:
     def __init__(self, run: RunFolder, keys: Sequence[MatchupKey] | None = None) -> None:
         """`keys` must be every combination of some Wumpuses, hunters, grids and teams, in the run's order."""
         self.run, self.max_turns = run, run.manifest.settings.max_turns
-        # A run that is still being played gains blocks, and both passes must see the same ones.
-        self._ranges = {block.games for block in run.blocks()}
-        self.games = sum(map(len, self._ranges))
+        self.games = run.games_played
         self.keys = list(run.manifest.matchups if keys is None else keys) if self.games else []
         self.names = {role: list(dict.fromkeys(getattr(key, role) for key in self.keys)) for role in ROLES}
         self.boards = list(dict.fromkeys((key.grid, key.teams) for key in self.keys))
@@ -53,12 +48,6 @@ class Tally:
     @property
     def is_partial(self) -> bool:
         return bool(self.run.manifest.matchups) and self.games < self.run.manifest.settings.games
-
-    @property
-    def games_recorded(self) -> int:
-        """Per matchup, how many of the games played have their turns kept."""
-        recorded = self.run.manifest.settings.recorded_games
-        return sum(len(range(games.start, min(games.stop, recorded))) for games in self._ranges)
 
     @cached_property
     def matchups(self) -> pd.DataFrame:
@@ -102,8 +91,9 @@ class Tally:
         width = max(NARROWEST_SLAB, GAMES_PER_SLAB // max(1, len(self.keys)))
         for block in self._blocks() if waiting else ():
             turns = np.empty((len(self.keys), len(block.games)), np.int32)
-            for rows, results in self._read(block):
-                turns[rows] = _capture_turns(results, self.max_turns)
+            for first, results in read(block, self.keys):
+                for slab in slabs(first, results):
+                    turns[slab.rows, slab.columns] = slab.capture_turns(otherwise=self.max_turns)
             for start in range(0, len(block.games), width):
                 for pairing in waiting:
                     pairing.add(block.games[start : start + width], turns[:, start : start + width])
@@ -116,37 +106,30 @@ class Tally:
         return np.bincount(self.rows, values, len(self.keys)).astype(float)
 
     def _blocks(self) -> Iterator[Block]:
-        return (block for block in self.run.blocks() if block.games in self._ranges and self.keys)
-
-    def _read(self, block: Block) -> Iterator[tuple[slice, list[Results]]]:
-        step = max(1, GAMES_PER_READ // len(block.games))
-        for start in range(0, len(self.keys), step):
-            yield slice(start, start + step), block.read(self.keys[start : start + step])
+        # A run that is still being played gains blocks, and both passes must see the same games.
+        return (block for block in self.run.blocks() if block.games.stop <= self.games and self.keys)
 
     def _count(self) -> tuple[Counts, Counts, Counts]:
+        width = self.max_turns + 1
         cells, counts = np.zeros((2, 0), np.int64)
         for block in self._blocks():
-            parts = [self._count_part(rows, results) for rows, results in self._read(block)]
-            cells, counts = _merged([(cells, counts), *parts])
-        rows, turns = np.divmod(cells, self.max_turns + 1)
+            parts = [(cells, counts)]
+            for first, results in read(block, self.keys):
+                for row, each in enumerate(results, first):
+                    self.visits[row] += each.visits
+                    self._faults.note(self.keys[row], each.faults)
+                for slab in slabs(first, results):
+                    self._count_errors(slab)
+                    rows, turns, found = _histogram(slab.capture_turns(otherwise=0))
+                    parts.append(((slab.rows.start + rows) * width + turns, found))
+            cells, counts = _merged(parts)
+        rows, turns = np.divmod(cells, width)
         return rows, turns, counts
 
-    def _count_part(self, rows: slice, results: list[Results]) -> tuple[Counts, Counts]:
-        for row, each in enumerate(results, rows.start):
-            self.visits[row] += each.visits
-            self._faults.note(self.keys[row], each.faults)
-        outcomes = np.stack([each.outcomes for each in results])
-        if outcomes.max() > Outcome.ESCAPED:
+    def _count_errors(self, slab: Slab) -> None:
+        if slab.outcomes.max() > Outcome.ESCAPED:
             for role, outcome in ERRORS.items():
-                self.errors[role][rows] += (outcomes == outcome).sum(axis=1)
-        places, turns, counts = _histogram(_capture_turns(results, 0))
-        return (rows.start + places) * (self.max_turns + 1) + turns, counts
-
-
-def _capture_turns(results: list[Results], otherwise: int) -> Turns:
-    turns = np.stack([each.turns for each in results])
-    np.putmask(turns, np.stack([each.outcomes for each in results]) != Outcome.CAPTURED.value, otherwise)
-    return turns
+                self.errors[role][slab.rows] += (slab.outcomes == outcome).sum(axis=1)
 
 
 def _histogram(values: Turns) -> tuple[Counts, Counts, Counts]:

@@ -16,8 +16,9 @@ from arena.store.folder import RunFolder
 from arena.store.selection import Selection
 from arena.store.tables import SCHEMAS, pieces
 
-FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
+FORMULA_START = r"^(\s*[=+\-@\x{ff1d}\x{ff0b}\x{ff0d}\x{ff20}]|[\t\r])"  # with the full-width forms of those signs
 ROWS_PER_WRITE = 1 << 18
+ROWS_PER_CSV_BATCH = 1 << 13
 
 
 def export(run: RunFolder, table: str, path: Path, selection: Selection | None = None) -> int:
@@ -47,16 +48,20 @@ def _gathered(parts: Iterable[pa.Table], sizes: list[int]) -> Iterator[pa.Table]
         sizes.append(len(part))
         rows += len(part)
         if rows >= ROWS_PER_WRITE:
-            yield pa.concat_tables(waiting)
+            yield _joined(waiting)
             waiting, rows = [], 0
     if waiting:
-        yield pa.concat_tables(waiting)
+        yield _joined(waiting)
+
+
+def _joined(parts: list[pa.Table]) -> pa.Table:
+    return pa.concat_tables(parts).unify_dictionaries().combine_chunks()
 
 
 def _write_parquet(path: Path, schema: pa.Schema, parts: Iterable[pa.Table]) -> None:
     with pq.ParquetWriter(path, schema) as file:
         for part in parts:
-            file.write_table(part.unify_dictionaries())
+            file.write_table(part)
 
 
 def write_csv(path: Path, schema: pa.Schema, parts: Iterable[pa.Table]) -> None:
@@ -64,8 +69,8 @@ def write_csv(path: Path, schema: pa.Schema, parts: Iterable[pa.Table]) -> None:
         stream.write(codecs.BOM_UTF8)  # without it, Excel misreads accents
         header = _as_text(pa.array(schema.names)).to_pylist()
         pyarrow.csv.write_csv(schema.empty_table().rename_columns(header), stream)
-        options = pyarrow.csv.WriteOptions(include_header=False, batch_size=1 << 14)
-        for batch in (batch for part in parts for batch in part.to_batches()):
+        options = pyarrow.csv.WriteOptions(include_header=False, batch_size=ROWS_PER_CSV_BATCH)
+        for batch in (batch for part in parts for batch in part.to_batches(ROWS_PER_CSV_BATCH)):
             pyarrow.csv.write_csv(pa.record_batch(list(map(_as_text, batch.columns)), header), stream, options)
 
 

@@ -8,14 +8,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from arena.errors import InputError
 from arena.game.matchup import NONE, ROLES, Outcome, Results
 from arena.settings.values import team_sizes
 from arena.store.blocks import Block
 from arena.store.folder import RunFolder
 from arena.store.manifest import MatchupKey
 from arena.store.moves import NAMES
-from arena.store.selection import Selection
+from arena.store.selection import Selection, require_game
 
 ROWS_IN_MEMORY = 1 << 21
 OUTCOME_NAMES = ("captured", "escaped", "error")
@@ -42,10 +41,9 @@ NULLABLE = ("capture_time", "node")
 
 def pieces(run: RunFolder, table: str, selection: Selection | None = None) -> Iterator[pa.Table]:
     selection = selection or Selection()
-    keys, games = selection.matchups(run.manifest), run.manifest.settings.games
+    keys = selection.matchups(run.manifest)
     for game in selection.games:
-        if not 0 <= game < games:
-            raise InputError(f"the run has no game {game}; its games are 0 to {games - 1:,}")
+        require_game(run.manifest, game)
     every = _turns(run, keys, selection) if table == "turns" else _from_results(run, keys, selection, table)
     wanted = pa.array(selection.games, pa.int64())
     return (piece.filter(pc.is_in(piece["game"], wanted)) if selection.games else piece for piece in every)
@@ -104,9 +102,9 @@ def _blocks(run: RunFolder, selection: Selection) -> list[Block]:
 def _games_columns(games: range, results: Results) -> dict[str, Any]:
     return {
         "game": np.arange(games.start, games.stop),
-        "outcome": _named(np.minimum(results.outcomes, Outcome.WUMPUS_ERROR), OUTCOME_NAMES),
+        "outcome": _named(np.minimum(results.outcomes, Outcome.WUMPUS_ERROR.value), OUTCOME_NAMES),
         "turns": results.turns,
-        "capture_time": pa.array(results.turns, mask=results.outcomes != Outcome.CAPTURED),
+        "capture_time": pa.array(results.turns, mask=results.outcomes != Outcome.CAPTURED.value),
         "captures": (results.captors != NONE).sum(axis=1, dtype=np.int32),
     }
 
@@ -127,7 +125,7 @@ def _with_matchup(table: str, key: MatchupKey, columns: dict[str, Any]) -> pa.Ta
     first = pa.array(np.zeros(len(columns["game"]), np.int32))
     columns |= {name: _named(first, [getattr(key, name)]) for name in ("wumpus", "hunter", "teams")}
     columns["grid"] = np.full(len(first), key.grid, np.int32)
-    return pa.table({name: columns[name] for name in SCHEMAS[table].names}).cast(SCHEMAS[table])
+    return pa.table(columns, schema=SCHEMAS[table])
 
 
 def _named(numbers: Any, names: Sequence[str]) -> pa.DictionaryArray:

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from arena.stats.compare import Comparison
-from arena.stats.differences import FASTER, SLOWER, UNCLEAR
+from arena.stats.differences import FASTER, SLOWER, SPOILT, UNCLEAR
 from arena.stats.scores import ONE_SETTING
 from arena.stats.wording import figures, replay_command
 from arena.store.manifest import MatchupKey
@@ -29,7 +29,10 @@ def print_comparison(comparison: Comparison, run: Path) -> None:
     if len(rows) > 1:
         say()
         for row in rows:
-            say(f"{_setting(comparison, row)}: {_verdict(comparison, row)}{_aside(row.note)}.{_advice(row)}")
+            told = (
+                row.note if row.note.endswith(SPOILT[comparison.role]) else _verdict(comparison, row) + _aside(row.note)
+            )
+            say(f"{_setting(comparison, row)}: {told}.{_advice(row)}")
     if comparison.failures:
         say()
         say("Errors:", "bold red")

@@ -32,7 +32,8 @@ def print_standings(reports: Reports) -> None:
     if reports.is_partial:
         say("This run is partial. The same command with --resume finishes it.", "yellow")
     if reports.tally.keys:
-        kept, played = reports.tally.games_recorded, counted(reports.tally.games, "game")
+        kept = min(reports.run.manifest.settings.recorded_games, reports.tally.games)
+        played = counted(reports.tally.games, "game")
         say(f"Turns were kept for the first {kept:,} of each matchup's {played}.")
     say(f"Reports: {reports.run.path}")
 
