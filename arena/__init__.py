@@ -8,6 +8,9 @@ from arena.trees.actions import *  # noqa: F403
 from arena.trees.catalog import BUILT_IN
 from arena.trees.chance import *  # noqa: F403
 from arena.trees.decisions import *  # noqa: F403
+from arena.trees.mob import FleeDecision as FleeDecision
+from arena.trees.mob import SeekDecision as SeekDecision
+from arena.trees.mob import StationaryDecision as StationaryDecision
 from arena.trees.nodes import ActionNode, DecisionNode, DecisionTreeNode, MultiDecision
 from arena.trees.states import *  # noqa: F403
 from arena.trees.states import StateMachine
@@ -16,15 +19,21 @@ from arena.version import VERSION as __version__
 from arena.world import Character, Sighting, WorldState
 
 if TYPE_CHECKING:
+    from arena.api.bench import benchmark as benchmark
+    from arena.api.bench import profile as profile
     from arena.api.run import Run as Run
     from arena.api.run import load as load
+    from arena.api.solve import solve as solve
     from arena.api.tournament import tournament as tournament
     from arena.wumpus_dt import WumpusDT
 
 # Imported on first use, so that a game that only embeds a tree starts quickly.
 _LAZY = {
     "Run": "arena.api.run",
+    "benchmark": "arena.api.bench",
+    "profile": "arena.api.bench",
     "load": "arena.api.run",
+    "solve": "arena.api.solve",
     "tournament": "arena.api.tournament",
     "WumpusDT": "arena.wumpus_dt",
 }
@@ -38,6 +47,8 @@ __all__ += list(BUILT_IN)
 
 
 def __getattr__(name: str) -> Any:
+    if name == "mob":
+        return import_module("arena.mob")
     if name not in _LAZY:
         raise AttributeError(f"module 'arena' has no attribute {name!r}")
     return getattr(import_module(_LAZY[name]), name)

@@ -50,11 +50,15 @@ def _check(source: "TreeSource", role: str) -> None:
     from arena.entries.blueprint import Specimen
     from arena.entries.lint import warnings
 
-    specimen = Specimen(source.load(), role)
+    specimen = Specimen(source.load(), role, or_scene=True)
     blueprint = specimen.blueprint()
     found = warnings(specimen, blueprint)
-    lines = [f"warning: {warning}" for warning in found] + [f"note: {each.reason}" for each in blueprint.hindrances]
-    engine = "compiled" if blueprint.program else "plays in the Python engine"
+    lines = [f"warning: {warning}" for warning in found]
+    if specimen.layout.is_for_the_scene:
+        engine = "for the mob scene"
+    else:
+        lines += [f"note: {each.reason}" for each in blueprint.hindrances]
+        engine = "compiled" if blueprint.program else "plays in the Python engine"
     verdict = counted(len(found), "warning") if found else "ok"
     for line in (
         *dict.fromkeys(lines),

@@ -15,6 +15,7 @@ from arena.entries.tree import Tree, TreeSource
 from arena.errors import InputError, located
 from arena.trees.actions import Grab
 from arena.trees.layout import Layout, Way, overrides
+from arena.trees.mob import SCENE_STATES
 from arena.trees.outline import Outline, outline_of
 from arena.world import Character, WorldState
 
@@ -62,9 +63,9 @@ class StandIn(Character):
 
 
 class Specimen:
-    """A tree built for stand-ins, and checked."""
+    """A tree built for stand-ins, and checked. With `or_scene`, it may be a tree for the mob scene."""
 
-    def __init__(self, tree: Tree, role: str) -> None:
+    def __init__(self, tree: Tree, role: str, or_scene: bool = False) -> None:
         self.tree, self.role = tree, role
         self.me, self.target = StandIn(NAMES[role], 3, 4), StandIn(NAMES[OPPONENT[role]], 9, 7)
         world = WorldState()
@@ -76,7 +77,7 @@ class Specimen:
         with user_errors(tree.path):
             root = self._build_and_watch() if tree.code else tree.build(self.me, self.target)
             self.layout = Layout(root, tree.path)
-            self.layout.check_playable()
+            self.layout.check_playable(in_scene=or_scene and self.layout.is_for_the_scene)
             self.outline = outline_of(self.layout)
         self._refuse_grabbing_hunter()
 
@@ -97,7 +98,8 @@ class Specimen:
 
     def blueprint(self, fog: bool = False) -> Blueprint:
         tree, layout = self.tree, self.layout
-        setting = Setting(fog, may_grab=self.role == "wumpus", states=tuple(layout.states))
+        states = SCENE_STATES if layout.is_for_the_scene else tuple(layout.states)
+        setting = Setting(fog, may_grab=self.role == "wumpus", states=states)
         compiler = TreeCompiler(self.me, self.target, setting, built_in=not tree.code)
         hindrances = [Hindrance(None, located(f"build() {self.varies}", tree.path, None))] if self.varies else []
         nodes: list[CompiledNode] = []

@@ -29,7 +29,7 @@ class Knowledge(NamedTuple):
 def warnings(specimen: Specimen, blueprint: Blueprint) -> list[str]:
     reach = _Reach(specimen, blueprint)
     found = [located(message, specimen.tree.path, line) for message, line in reach.dead_ends()]
-    if specimen.role == "wumpus" and not reach.can_catch:
+    if specimen.role == "wumpus" and not reach.can_catch and not specimen.layout.is_for_the_scene:
         cause = "no Grab is reached while it shares the hunter's cell" if blueprint.grabbing_nodes else "it has no Grab"
         found.append(
             located(f"this Wumpus can never grab a hunter: {cause}", specimen.tree.path, specimen.layout.root.line)

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import partial
 from types import ModuleType
@@ -80,8 +81,15 @@ class TreeSource:
             rule = validate.one_of("target", getattr(function, "target", TARGET_RULES[0]), TARGET_RULES)
         description = first_line(getattr(function, "func", function).__doc__ or (module.__doc__ if module else None))
         # Defaults are left to the function, so that a mutable one is reset with its other state.
-        build = partial(function, **{name: value for name, value in params.items() if value is not defaults[name]})
+        build = partial(
+            _call_build, function, {name: params[name] for name in params if params[name] is not defaults[name]}
+        )
         return Tree(self.file.path, description, params, rule == "nearest", build, (function,))
 
     def _params(self, defaults: dict[str, Any]) -> dict[str, Any]:
         return defaults | name_arguments(self.name, list(defaults), self.arguments)
+
+
+def _call_build(function: Build, arguments: dict[str, Any], me: Character, target: Character) -> DecisionTreeNode:
+    """Each tree gets its own copy of a list, since a node may change it."""
+    return function(me, target, **deepcopy(arguments))

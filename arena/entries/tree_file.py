@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections import abc
+from copy import copy
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -195,7 +196,7 @@ def _bind(spec: NodeSpec, kind: NodeClass, params: dict[str, Any]) -> dict[str, 
     def parameter(word: str) -> Any:
         if word not in params:
             raise InputError(f'{unknown("parameter", word, params)} (for the text itself, write "{word}")')
-        return params[word]
+        return copy(params[word])  # a node may change a list
 
     own = own_parameters(kind)
     given = [(argument.keyword, evaluate(argument.syntax, parameter)) for argument in spec.arguments]

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from types import ModuleType
 
 from arena.errors import InputError, unknown
-from arena.trees import actions, chance, decisions, states
+from arena.trees import actions, chance, decisions, mob, states
 from arena.trees.nodes import ActionNode, DecisionNode, DecisionTreeNode, MultiDecision, own_parameters
 
 NodeClass = type[DecisionTreeNode]
@@ -22,7 +22,8 @@ def classes_in(module: ModuleType) -> dict[str, NodeClass]:
     }
 
 
-BUILT_IN = {name: kind for module in (decisions, chance, actions, states) for name, kind in classes_in(module).items()}
+_MODULES = decisions, chance, actions, states, mob
+BUILT_IN = {name: kind for module in _MODULES for name, kind in classes_in(module).items()}
 
 
 class Catalog:

@@ -9,6 +9,7 @@ from typing import Any
 from arena.errors import InputError, blame, brief, unknown
 from arena.limits import MAX_LEVELS, MAX_NODES
 from arena.trees.chance import RandomDecision, RandomMultiDecision
+from arena.trees.mob import MOB_LEAVES, check_scene_use
 from arena.trees.nodes import (
     ActionNode,
     DecisionNode,
@@ -70,11 +71,19 @@ class Layout:
             for name, subtree in states.items()
         }
 
-    def check_playable(self) -> None:
+    @property
+    def is_for_the_scene(self) -> bool:
+        """Whether it picks among the mob scene's states, having none of its own."""
+        return not self.states and any(isinstance(place.node, MOB_LEAVES) for place in self.places)
+
+    def check_playable(self, in_scene: bool = False) -> None:
         """Refuse what may stand in a tree that only speaks, but not in one that plays."""
         for place in self.places:
             with blame(self.path, place.line):
-                self.check_state_use(place)
+                if in_scene:
+                    check_scene_use(place.node)
+                else:
+                    self.check_state_use(place)
                 if place.way is Way.ACT and not overrides(place.node, ActionNode, "moves"):
                     raise InputError(missing_moves(place.node))
                 for way, base, method in (
@@ -89,7 +98,8 @@ class Layout:
         if not isinstance(node, ChangeState | KeepState | IsState):
             return
         if not self.states:
-            raise InputError(f"{node!r} needs a tree with states")
+            hint = " to play on the grid; this tree is for `arena mob --tree`" if self.is_for_the_scene else ""
+            raise InputError(f"{node!r} needs a tree with states{hint}")
         if place.way is Way.ENTER and place.number >= self.first_in_a_state:
             raise InputError(f"{node!r} can't be used inside a state; a state's subtree must pick an action")
         if not isinstance(node, KeepState) and node.name not in self.states:

@@ -58,6 +58,12 @@ class DecisionTreeNode:
         shown = [f'"{value}"' if isinstance(value, str) else brief(value) for value in values if value is not None]
         return f"{type(self).__name__}({', '.join(shown)})" if shown else type(self).__name__
 
+    def _repr_svg_(self) -> str | None:
+        """The tree below this node, as a notebook displays it."""
+        from arena.views.notebook import tree_svg
+
+        return tree_svg(self)
+
 
 class Branches(TypedDict, total=False):
     if_true: DecisionTreeNode | None
@@ -92,10 +98,11 @@ class DecisionNode(DecisionTreeNode):
 
     def get_branch(self) -> DecisionTreeNode:
         try:
-            answer = "true" if self.is_true() else "false"
+            if self.is_true():
+                return required_child(self, self.if_true, "true")
         except Hidden:
-            answer = "false"
-        return required_child(self, getattr(self, f"if_{answer}"), answer)
+            pass
+        return required_child(self, self.if_false, "false")
 
     def make_decision(self) -> ActionNode:
         return self.get_branch().make_decision()
