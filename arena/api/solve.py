@@ -1,0 +1,91 @@
+"""`arena.solve`."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from arena.entries.resolve import Entry
+from arena.errors import InputError, unknown
+from arena.game.matchup import Contender
+from arena.runner.lineup import Lineup
+from arena.runner.progress import Progress
+from arena.settings.request import Request, make_request
+from arena.solver.duel import Duel
+from arena.solver.folder import EXACT, HEAT_MAPS, new_folder
+from arena.solver.survey import Answers, Survey, table
+from arena.store.export import write_frame
+from arena.views.exact_page import write_losses
+
+
+class Solution:
+    """`summary` has the rows of exact.csv, and `matchup()` has the rest of what is known about one."""
+
+    def __init__(self, summary: pd.DataFrame, answers: Answers, path: Path) -> None:
+        self.summary, self.path, self._answers = summary, path, answers
+
+    def __repr__(self) -> str:
+        return repr(self.summary)
+
+    @property
+    def solved(self) -> list[Duel]:
+        return [answer for answer in self._answers.values() if isinstance(answer, Duel)]
+
+    def matchup(self, wumpus: str | None = None, hunter: str | None = None, grid: int | None = None) -> Duel:
+        """Name whatever the solution has more than one of."""
+        keys = [key for key in self._answers if key.teams == "1v1"]
+        for field, wanted in ("wumpus", wumpus), ("hunter", hunter), ("grid", grid):
+            known = list(dict.fromkeys(str(getattr(key, field)) for key in keys))
+            if wanted is None and len(known) > 1:
+                raise InputError(f"say which {field}: {', '.join(known)}")
+            if wanted is not None and str(wanted) not in known:
+                raise unknown(field, str(wanted), known)
+            keys = [key for key in keys if wanted is None or str(getattr(key, field)) == str(wanted)]
+        answer = self._answers[keys[0]]
+        if isinstance(answer, str):
+            raise InputError(answer)
+        return answer
+
+
+def solve(config: str | os.PathLike[str] | None = None, *, progress: bool | None = None, **settings: Any) -> Solution:
+    """Solve every Wumpus × hunter × grid exactly, and write exact.csv and losses.html to a new folder, or to `out`.
+
+    It takes the settings of `tournament`; those about sampling, such as `games` and `seed`, change nothing. A matchup
+    that can't be solved has the reason as its `status`. If none can, `InputError` is raised.
+    """
+    return solve_request(solver_request(config, settings), Progress(progress))
+
+
+def solver_request(config: str | os.PathLike[str] | None, settings: dict[str, Any]) -> Request:
+    if config is None and settings.get("hunters") is None:
+        settings = settings | {"hunters": "random"}  # with nothing to play, a request would read the default config
+    return make_request(config, **settings)
+
+
+def solve_request(request: Request, progress: Progress) -> Solution:
+    lineup = Lineup(request)
+    keys = lineup.manifest.matchups
+    survey = Survey(_first_trees(lineup.wumpuses), _first_trees(lineup.hunters), request.settings)
+    found: Answers = dict(survey.refusals(keys))
+    solvable = [key for key in keys if key not in found]
+    if not solvable:
+        raise _nothing_solved(found.values())
+    with new_folder(request.options.out) as folder:
+        found |= survey.solve(solvable, progress, find_losses=True)
+        solution = Solution(table(keys, found), {key: found[key] for key in keys}, folder)
+        if not solution.solved:
+            raise _nothing_solved(found.values())
+        write_frame(solution.summary, folder / EXACT)
+        write_losses(folder / HEAT_MAPS, solution.solved)
+    return solution
+
+
+def _first_trees(side: dict[str, tuple[Contender, ...]]) -> dict[str, Contender | str]:
+    return {name: trees[0] for name, trees in side.items()}
+
+
+def _nothing_solved(reasons: Iterable[object]) -> InputError:
+    first, *others = dict.fromkeys(map(str, reasons))
+    return InputError(f"nothing can be solved: {first}" + "".join(f"; also, {reason}" for reason in others[:4]))

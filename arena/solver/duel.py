@@ -1,0 +1,138 @@
+"""One matchup, solved."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from arena.game.matchup import Contender
+from arena.settings.values import Settings
+from arena.solver.board import Board, Floats
+from arena.solver.chase import NEGLIGIBLE_TURNS, CaptureTimes, Chase
+from arena.solver.induction import Induction
+from arena.solver.losses import Ledger, Losses
+from arena.solver.policy import Policy
+from arena.store.manifest import MatchupKey
+
+Report = Callable[[int], None]
+"""Told how many turns of a pass are done."""
+
+FIRST_HORIZON = 4096
+HORIZON_GROWTH = 8
+
+
+def _silent(_: int) -> None:
+    pass
+
+
+@dataclass(frozen=True, eq=False)
+class Duel:
+    """The exact answers for one matchup. The arrays with a value for every start are worked out on first use."""
+
+    key: MatchupKey
+    best_mean_turns: float
+    wumpus: Contender = field(repr=False)
+    hunter: Contender = field(repr=False)
+    settings: Settings = field(repr=False)
+    _times: CaptureTimes = field(repr=False)
+    _losses: Losses | None = field(repr=False)
+
+    @property
+    def capture_rate(self) -> float:
+        return self._times.rate
+
+    @property
+    def mean_turns(self) -> float:
+        return self._times.mean(self.settings.max_turns)
+
+    @property
+    def efficiency(self) -> float:
+        return self.best_mean_turns / self.mean_turns
+
+    @property
+    def turns_lost(self) -> float:
+        return self.mean_turns - self.best_mean_turns
+
+    @property
+    def losses(self) -> Losses:
+        assert self._losses, "it was solved without them"
+        return self._losses
+
+    def quantile(self, share: float) -> int | None:
+        """The first turn by which this share of games is captured, if there is one."""
+        return self._times.quantile(share)
+
+    @cached_property
+    def capture_times(self) -> pd.Series:
+        """The chance of a capture on each turn. It adds up to `capture_rate`."""
+        chances = np.zeros(self.settings.max_turns)
+        chances[self._times.turns - 1] = self._times.chances
+        return pd.Series(chances, pd.RangeIndex(1, len(chances) + 1, name="turn"), name="chance")
+
+    @cached_property
+    def values(self) -> Floats:
+        """The mean turns from each start, at `[wumpus_x, wumpus_y, hunter_x, hunter_y]`."""
+        quarry = Quarry(self.hunter, self.key.grid, self.settings)
+        return quarry.values(quarry.pursuer(self.wumpus))
+
+    @cached_property
+    def best_values(self) -> Floats:
+        """As `values`, for the best possible Wumpus."""
+        return Quarry(self.hunter, self.key.grid, self.settings).values(None)
+
+
+class Quarry:
+    """A hunter on a grid, with the work that all of its matchups share."""
+
+    def __init__(self, contender: Contender, grid: int, settings: Settings, report: Report = _silent) -> None:
+        self.contender, self.settings, self.board, self._report = contender, settings, Board(grid), report
+        self.hunter = Policy(contender, self.board, settings, is_hunter=True)
+        self._start = self.board.start_odds(settings.start)
+        self._best: Induction | None = None
+
+    def pursuer(self, contender: Contender) -> Policy:
+        return Policy(contender, self.board, self.settings, is_hunter=False)
+
+    def solve(self, key: MatchupKey, contender: Contender, find_losses: bool, report: Report = _silent) -> Duel:
+        wumpus, max_turns = self.pursuer(contender), self.settings.max_turns
+        wumpus.phases.cover(1)
+        wumpus.move(1, forward=True)  # so that a tree which raises is refused before the long work
+        for horizon in self._horizons(wumpus):
+            if self._best is None or self._best.horizon != horizon:
+                self._best = None
+                self._best = Induction(None, self.hunter, horizon, 0, self._report)
+            if self._mean(self._shortfall(self._best)) > NEGLIGIBLE_TURNS:
+                continue
+            ledger = Ledger(wumpus, self._best) if find_losses else None
+            times = Chase(wumpus, self.hunter, self._start, ledger).play(horizon, max_turns, report)
+            if times.uncaught * (max_turns - horizon) < NEGLIGIBLE_TURNS:
+                break
+        assert self._best
+        # Rounding can put a tree that is the best possible a hair ahead of it.
+        best, mean = self._mean(self._best.first), times.mean(max_turns)
+        best = mean if np.isclose(best, mean, rtol=1e-12, atol=0) else best
+        return Duel(key, best, contender, self.contender, self.settings, times, ledger.close() if ledger else None)
+
+    def values(self, wumpus: Policy | None) -> Floats:
+        inductions = (Induction(wumpus, self.hunter, horizon, 0, _silent) for horizon in self._horizons(wumpus))
+        return next(each for each in inductions if np.max(self._shortfall(each)) <= NEGLIGIBLE_TURNS).first.copy()
+
+    def _horizons(self, wumpus: Policy | None) -> Iterator[int]:
+        """A tree that reads the turn is asked about each one, so turns that no game may live to see are put off."""
+        horizon = FIRST_HORIZON
+        while 2 * horizon < self.settings.max_turns and (self.hunter.phases.vary or (wumpus and wumpus.phases.vary)):
+            yield horizon
+            horizon *= HORIZON_GROWTH
+        yield self.settings.max_turns
+
+    def _shortfall(self, induction: Induction) -> Floats | float:
+        """The most by which ending at the horizon understates each start: as if all games still on then escaped."""
+        rest = self.settings.max_turns - induction.horizon
+        if rest == 0:
+            return 0
+        return Induction(induction.wumpus, self.hunter, induction.horizon, rest, _silent).first - induction.first
+
+    def _mean(self, by_start: Floats | float) -> float:
+        return float((self._start * by_start).sum())

@@ -1,0 +1,130 @@
+"""Where a tree loses its time.
+
+A choice costs the turns by which it lengthens the game, if the best possible Wumpus takes over after it. Summed over
+the choices of a game, on average, these costs are exactly the gap between the tree's mean turns and the best.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from arena.solver import kernels
+from arena.solver.board import MOVES, Floats
+from arena.solver.induction import Induction
+from arena.solver.policy import Policy
+from arena.solver.refusals import CACHE_BYTES
+
+WORST_POSITIONS = 100
+COORDINATES = ("wumpus_x", "wumpus_y", "hunter_x", "hunter_y")
+
+
+@dataclass(frozen=True, eq=False)
+class Losses:
+    """All figures are per game."""
+
+    leaves: pd.DataFrame
+    """One row per action, worst first: `node`, `label`, `visits` and `turns_lost`."""
+    positions: pd.DataFrame
+    """The worst positions: both cells, `visits`, `turns_lost`, the `node` that is most to blame, and `best_move`."""
+    by_wumpus_cell: Floats
+    """Turns lost, at `[x, y]`; likewise `by_hunter_cell`."""
+    by_hunter_cell: Floats
+    by_offset: Floats
+    """Turns lost with the hunter dx east and dy south of the Wumpus, at `[dx + grid - 1, dy + grid - 1]`."""
+
+
+class Ledger:
+    """Prices each turn's odds against the best play. Turns that have the same prices are added up first."""
+
+    def __init__(self, wumpus: Policy, best: Induction) -> None:
+        self.wumpus, self.best, self.board = wumpus, best, best.board
+        self._unpriced: dict[tuple[int, int, int], tuple[int, Floats]] = {}
+        self._priced: dict[int, tuple[Floats, Floats]] = {}
+        """By the Wumpus's phase and state: the visits to each position, and what each move would lose there."""
+        self._by_leaf = np.zeros((len(wumpus.outline), 2))
+        self._visits, self._lost, self._worst_loss = np.zeros((3, *self.board.shape))
+        self._regret = np.zeros((len(MOVES), *self.board.shape))
+        self._worst_leaf = np.zeros(self.board.shape, np.int16)
+
+    def add(self, turn: int, odds: Floats) -> None:
+        cycle = self.best.cycle_at(turn + 1)
+        if cycle is None or cycle.has_escapes:
+            self._price_the_rest()
+            self._price(turn, odds)
+            return
+        key = self.wumpus.phases.of(turn), self.best.hunter.phases.of(turn), self.best.stand_in(turn + 1)
+        if key in self._unpriced:
+            self._unpriced[key][1][:] += odds
+            return
+        if len(self._unpriced) * odds.nbytes > CACHE_BYTES:
+            self._price_the_rest()
+        self._unpriced[key] = turn, odds.copy()
+
+    def alike(self, turns: range, lag: int) -> range:
+        """The first of these turns, as long as their prices repeat every `lag` turns."""
+        cycle = self.best.cycle_at(turns.start + 1)
+        return turns[: cycle.turns.stop - 1 - turns.start if cycle and lag % cycle.lag == 0 else 0]
+
+    def close(self) -> Losses:
+        self._price_the_rest()
+        self._blame_leaves()
+        grid, lost = self.board.grid, self._lost
+        by_offset = np.zeros((2 * grid - 1, 2 * grid - 1))
+        for x, y in np.ndindex(grid, grid):
+            by_offset[grid - 1 - x :, grid - 1 - y :][:grid, :grid] += lost[x, y]
+        return Losses(self._leaves(), self._positions(), lost.sum((2, 3)), lost.sum((0, 1)), by_offset)
+
+    def _price_the_rest(self) -> None:
+        for turn, odds in self._unpriced.values():
+            self._price(turn, odds)
+        self._unpriced.clear()
+
+    def _price(self, turn: int, odds: Floats) -> None:
+        board, phase = self.board, self.wumpus.phases.of(turn)
+        if phase not in self._priced:
+            if sum(regret.nbytes for _, regret in self._priced.values()) > CACHE_BYTES:
+                self._blame_leaves()
+            self._priced[phase] = board.blank(len(odds)), board.blank(len(odds), len(MOVES))
+        visits, regret = self._priced[phase]
+        (values,), (after,) = self.best.around_move(turn)
+        for mine, theirs in np.ndindex(odds.shape[:2]):
+            visits[mine] += odds[mine, theirs]
+            planes = regret[mine], odds[mine, theirs], after[theirs], values[theirs]
+            kernels.run(kernels.add_regret, *planes, board.margin, board.wumpus_moves)
+
+    def _blame_leaves(self) -> None:
+        for phase, planes in self._priced.items():
+            for state, (visits, regret) in enumerate(zip(*map(self.board.positions, planes), strict=True)):
+                self._visits += visits
+                self._regret += regret
+                for arrival in self.wumpus.arrivals(phase, state):
+                    lost = np.zeros(self.board.shape)
+                    for odds, cost in zip(self.wumpus.move_odds(arrival), regret, strict=True):
+                        lost += odds * cost
+                    self._by_leaf[arrival.leaf] += (arrival.chance * visits).sum(), lost.sum()
+                    self._lost += lost
+                    np.putmask(self._worst_leaf, lost > self._worst_loss, arrival.leaf)
+                    np.maximum(self._worst_loss, lost, out=self._worst_loss)
+        self._priced.clear()
+
+    def _leaves(self) -> pd.DataFrame:
+        rows = [
+            (number, node.label, *self._by_leaf[number])
+            for number, node in enumerate(self.wumpus.outline)
+            if node.way == "act"
+        ]
+        rows.sort(key=lambda row: -row[-1])
+        return pd.DataFrame(rows, columns=["node", "label", "visits", "turns_lost"])
+
+    def _positions(self) -> pd.DataFrame:
+        # Rounded, so that positions which mirror each other come in the order of their cells.
+        lost = self._lost.astype(np.float32).ravel()
+        least = np.partition(lost, -min(WORST_POSITIONS, len(lost)))[-WORST_POSITIONS:][0]
+        candidates = np.flatnonzero((lost >= least) & (lost > 0))
+        worst = candidates[np.argsort(-lost[candidates], kind="stable")[:WORST_POSITIONS]]
+        at = np.unravel_index(worst, self.board.shape)
+        best_moves = np.array(list(MOVES))[self._regret[:, *at].argmin(axis=0)]
+        figures = {"visits": self._visits[at], "turns_lost": self._lost[at], "node": self._worst_leaf[at]}
+        moves = {"best_move": np.where(self.board.together[at], "grab", best_moves)}
+        return pd.DataFrame(dict(zip(COORDINATES, at, strict=True)) | figures | moves)
