@@ -7,9 +7,9 @@ import pandas as pd
 
 from arena.stats.summary import repeats_one_game
 from arena.stats.tally import Tally
-from arena.stats.wording import figures, listing, percent
+from arena.stats.wording import figures, listing
 from arena.store.manifest import OK
-from arena.text import counted
+from arena.text import counted, percent
 
 
 def finding(tally: Tally, leaderboard: pd.DataFrame, obstacle: str | None) -> str:

@@ -40,8 +40,9 @@ def summary(tally: Tally) -> pd.DataFrame:
 
 def capture_curve(tally: Tally) -> pd.DataFrame:
     matchups = tally.matchups.astype(dict.fromkeys(("wumpus", "hunter", "teams"), "category"))
-    curve = matchups.take(tally.rows).reset_index(drop=True)
-    return curve.assign(turn=tally.turns, capture_rate=_captured_so_far(tally) / tally.games)
+    columns = {name: column.array.take(tally.rows) for name, column in matchups.items()}
+    columns |= {"turn": tally.turns, "capture_rate": _captured_so_far(tally) / tally.games}
+    return pd.DataFrame(columns, copy=False)
 
 
 def repeats_one_game(tally: Tally) -> NDArray[np.bool_]:

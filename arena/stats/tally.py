@@ -109,7 +109,7 @@ class Tally:
         # A run that is still being played gains blocks, and both passes must see the same games.
         return (block for block in self.run.blocks() if block.games.stop <= self.games and self.keys)
 
-    def _count(self) -> tuple[Counts, Counts, Counts]:
+    def _count(self) -> tuple[NDArray[np.int32], Turns, Counts]:
         width = self.max_turns + 1
         cells, counts = np.zeros((2, 0), np.int64)
         for block in self._blocks():
@@ -123,8 +123,7 @@ class Tally:
                     rows, turns, found = _histogram(slab.capture_turns(otherwise=0))
                     parts.append(((slab.rows.start + rows) * width + turns, found))
             cells, counts = _merged(parts)
-        rows, turns = np.divmod(cells, width)
-        return rows, turns, counts
+        return (cells // width).astype(np.int32), (cells % width).astype(np.int32), counts
 
     def _count_errors(self, slab: Slab) -> None:
         if slab.outcomes.max() > Outcome.ESCAPED:
@@ -147,8 +146,10 @@ def _histogram(values: Turns) -> tuple[Counts, Counts, Counts]:
 
 
 def _merged(histograms: list[tuple[Counts, Counts]]) -> tuple[Counts, Counts]:
+    """This empties the list, because with many matchups these are the largest arrays there are."""
     cells, counts = map(np.concatenate, zip(*histograms, strict=True))
-    order = np.argsort(cells, kind="stable")  # this merges sorted runs in linear time
-    cells = cells[order]
-    firsts = np.flatnonzero(np.diff(cells, prepend=-1))
-    return cells[firsts], np.add.reduceat(counts[order], firsts)
+    histograms.clear()
+    counts = counts[np.argsort(cells, kind="stable")]  # a stable sort merges sorted runs in linear time
+    cells.sort(kind="stable")
+    firsts = np.flatnonzero(np.append(cells[:1] > 0, cells[1:] > cells[:-1]))
+    return cells[firsts], np.add.reduceat(counts, firsts)

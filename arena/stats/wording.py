@@ -21,13 +21,6 @@ def figures(value: float, low: float, high: float, decimals: int = 1) -> tuple[s
     return f"{value:z,.{decimals}f}", f"{low:z,.{decimals}f}", f"{high:z,.{decimals}f}"
 
 
-def percent(rate: float) -> str:
-    """Only all is 100%, and only none is 0%."""
-    if rate in (0, 1):
-        return f"{rate:.0%}"
-    return "<0.1%" if rate < 0.001 else ">99.9%" if rate > 0.999 else f"{rate:.1%}"
-
-
 def listing(names: Sequence[str]) -> str:
     shown = [*names[: MOST_NAMES - 1], f"{len(names) - MOST_NAMES + 1:,} others"] if len(names) > MOST_NAMES else names
     return " and ".join(filter(None, (", ".join(shown[:-1]), *shown[-1:])))

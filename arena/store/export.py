@@ -18,7 +18,6 @@ from arena.store.tables import SCHEMAS, pieces
 
 FORMULA_START = r"^(\s*[=+\-@\x{ff1d}\x{ff0b}\x{ff0d}\x{ff20}]|[\t\r])"  # with the full-width forms of those signs
 ROWS_PER_WRITE = 1 << 18
-ROWS_PER_CSV_BATCH = 1 << 13
 
 
 def export(run: RunFolder, table: str, path: Path, selection: Selection | None = None) -> int:
@@ -69,15 +68,15 @@ def write_csv(path: Path, schema: pa.Schema, parts: Iterable[pa.Table]) -> None:
         stream.write(codecs.BOM_UTF8)  # without it, Excel misreads accents
         header = _as_text(pa.array(schema.names)).to_pylist()
         pyarrow.csv.write_csv(schema.empty_table().rename_columns(header), stream)
-        options = pyarrow.csv.WriteOptions(include_header=False, batch_size=ROWS_PER_CSV_BATCH)
-        for batch in (batch for part in parts for batch in part.to_batches(ROWS_PER_CSV_BATCH)):
+        options = pyarrow.csv.WriteOptions(include_header=False, batch_size=1 << 13)
+        for batch in (batch for part in parts for batch in part.to_batches()):
             pyarrow.csv.write_csv(pa.record_batch(list(map(_as_text, batch.columns)), header), stream, options)
 
 
 def _as_text(column: pa.Array) -> pa.Array:
     """Put an apostrophe before text that a spreadsheet would take for a formula."""
     if pa.types.is_dictionary(column.type):
-        return _as_text(column.dictionary).take(column.indices)
+        return pa.DictionaryArray.from_arrays(column.indices, _as_text(column.dictionary), safe=False)
     if pa.types.is_string(column.type) or pa.types.is_large_string(column.type):
         return pc.replace_substring_regex(column, FORMULA_START, r"'\1", max_replacements=1)
     return column

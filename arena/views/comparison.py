@@ -29,10 +29,7 @@ def print_comparison(comparison: Comparison, run: Path) -> None:
     if len(rows) > 1:
         say()
         for row in rows:
-            told = (
-                row.note if row.note.endswith(SPOILT[comparison.role]) else _verdict(comparison, row) + _aside(row.note)
-            )
-            say(f"{_setting(comparison, row)}: {told}.{_advice(row)}")
+            say(_in_setting(comparison, row) + _advice(row))
     if comparison.failures:
         say()
         say("Errors:", "bold red")
@@ -44,20 +41,26 @@ def print_comparison(comparison: Comparison, run: Path) -> None:
 def _print_overall(comparison: Comparison, overall: Any, rows: list[Any]) -> None:
     a, b, first = comparison.a, comparison.b, rows[0]
     alone = len(rows) == 1
-    say(f"{'' if alone else 'Overall, '}{_verdict(comparison, overall)}{_aside(first.note) if alone else ''}.", "bold")
+    say(_in_setting(comparison, first) if alone else f"Overall: {_verdict(comparison, overall)}.", "bold")
     means = (_figures(overall, mean)[0] for mean in (overall.mean_turns, overall.baseline_mean_turns))
     weights = "" if comparison.weights == ONE_SETTING else f": {comparison.weights}"
     say(f"The candidate, {a}, takes {next(means)} turns, and the baseline, {b}, {next(means)}{weights}.")
-    where = _setting(comparison, first) if alone else "In each setting"
     partial = " The run is partial." if first.partial else ""
-    say(f"{where}, both played the same {counted(first.games, 'game')}.{partial}{_advice(overall)}")
+    games = counted(first.games, "game") + ("" if alone else " in each setting")
+    say(f"Both played the same {games}.{partial}{_advice(overall)}")
+
+
+def _in_setting(comparison: Comparison, row: Any) -> str:
+    verdict = "" if SPOILT[comparison.role] in row.note else _verdict(comparison, row)
+    remarks = "; ".join(filter(None, (verdict, row.note)))
+    return f"Against {_opponent(comparison, row)} on {row.grid}×{row.grid}, {row.teams}: {remarks}."
 
 
 def _verdict(comparison: Comparison, row: Any) -> str:
     a, b = comparison.a, comparison.b
     if row.verdict == UNCLEAR:
         gap, low, high = _figures(row, row.difference)
-        claim = f"{a} against {b} is unclear, with a difference of {gap} turns"
+        claim = f"it is unclear whether {a} differs from {b}; the gap is {gap} turns"
     else:
         gap, low, high = figures(abs(row.difference), *sorted([abs(row.difference_low), abs(row.difference_high)]))
         claim = f"{a} is {WORDS[comparison.role][row.verdict]} than {b} by {gap} turns"
@@ -69,18 +72,10 @@ def _figures(row: Any, value: float) -> tuple[str, str, str]:
     return figures(value, row.difference_low, row.difference_high)
 
 
-def _aside(note: str) -> str:
-    return f"; {note}" if note else ""
-
-
 def _advice(row: Any) -> str:
     if not pd.isna(row.games_needed):
         return f" If that gap is real, roughly {row.games_needed:,} games would show it."
     return " With no gap so far, more games may never show one." if row.difference == 0 else ""
-
-
-def _setting(comparison: Comparison, row: Any) -> str:
-    return f"Against {_opponent(comparison, row)} on {row.grid}×{row.grid}, {row.teams}"
 
 
 def _opponent(comparison: Comparison, row: Any) -> str:

@@ -10,20 +10,21 @@ from arena.stats.differences import FASTER, SLOWER, UNCLEAR
 from arena.stats.failures import Failure
 from arena.stats.reports import Reports
 from arena.stats.scores import ONE_SETTING
-from arena.stats.wording import NOUNS, figures, percent
+from arena.stats.wording import NOUNS, figures
 from arena.store.manifest import OK
-from arena.text import counted
+from arena.text import counted, percent
 from arena.views.terminal import print_table, say
 
 MOST_ROWS = 100
 TIED, FAILED = "≈", "!"
+VERDICTS = FASTER, SLOWER, UNCLEAR
 
 
 def print_standings(reports: Reports) -> None:
     say(reports.finding, "bold")
-    _print_board(reports.leaderboard, "wumpus", _against_baseline(reports))
+    _print_board(reports.leaderboard, "wumpus", _verdicts(reports), reports.baseline)
     if len(reports.hunter_leaderboard) > 1:
-        _print_board(reports.hunter_leaderboard, "hunter", {})
+        _print_board(reports.hunter_leaderboard, "hunter", {}, None)
     if reports.failures:
         say()
         say(f"{counted(len(reports.failures), 'entry', 'entries')} failed:", "bold red")
@@ -45,29 +46,29 @@ def print_failures(failures: Iterable[Failure], run: Path) -> None:
             say(f"    {command}")
 
 
-def _print_board(board: pd.DataFrame, role: str, extra: Mapping[str, Mapping[str, str]]) -> None:
-    """`extra` has further columns: by header, then by entry."""
+def _print_board(board: pd.DataFrame, role: str, verdicts: Mapping[str, str], baseline: str | None) -> None:
     if board["mean_turns"].isna().all():
         return
-    shown, headers = board.head(MOST_ROWS), ("rank", "", role, "captured", "mean turns", "95% interval", *extra)
-    rows = [
-        (*_cells(row, getattr(row, role)), *(column.get(getattr(row, role), "") for column in extra.values()))
-        for row in shown.itertuples()
-    ]
+    shown, numeric = board.head(MOST_ROWS), ("captured", "mean turns", "95% interval")
+    headers = ["rank", role, *numeric, "verdicts"] if verdicts else ["rank", role, *numeric]
+    rows = (_cells(row, getattr(row, role), verdicts)[: len(headers)] for row in shown.itertuples())
     say()
-    print_table(headers, rows, numeric=("rank", "captured", "mean turns", "95% interval"))
+    print_table(headers, rows, numeric)
     if len(board) > len(shown):
         say(f"… and {len(board) - len(shown):,} more, in the CSV reports.", "dim")
     for remark in _legend(shown):
         say(remark, "dim")
+    if verdicts:
+        key = "" if shown["weights"].iloc[0] == ONE_SETTING else f", and count settings: {'/'.join(VERDICTS)}"
+        say(f"Verdicts are against {baseline}{key}.", "dim")
 
 
-def _cells(row: Any, name: str) -> tuple[object, ...]:
+def _cells(row: Any, name: str, verdicts: Mapping[str, str]) -> tuple[str, ...]:
     marks = TIED * row.tied_with_next + FAILED * (row.status != OK)
     if pd.isna(row.mean_turns):
-        return "", marks, name, "", "", ""
+        return f"   {marks}", name, "", "", "", ""
     mean, low, high = figures(row.mean_turns, row.mean_turns_low, row.mean_turns_high, decimals=2)
-    return row.rank, marks, name, percent(row.capture_rate), mean, f"{low} to {high}"
+    return f"{row.rank:>3}{marks}", name, percent(row.capture_rate), mean, f"{low}–{high}", verdicts.get(name, "")
 
 
 def _legend(board: pd.DataFrame) -> Iterable[str]:
@@ -82,14 +83,11 @@ def _legend(board: pd.DataFrame) -> Iterable[str]:
         yield f"{FAILED} This entry failed; see below."
 
 
-def _against_baseline(reports: Reports) -> dict[str, dict[str, str]]:
-    if reports.comparisons.empty:
-        return {}
+def _verdicts(reports: Reports) -> dict[str, str]:
+    """For each Wumpus but the baseline: its one verdict, or how many it has of each."""
     ranked_on = ~reports.comparisons["hunter"].isin(list(reports.tally.failures["hunter"]))
-    counts = reports.comparisons[ranked_on].value_counts(["wumpus", "verdict"]).to_dict()
-    cells = {}
-    for name in reports.leaderboard["wumpus"].head(MOST_ROWS):
-        found = {verdict: counts[name, verdict] for verdict in (FASTER, SLOWER, UNCLEAR) if (name, verdict) in counts}
-        tallied = (f"{count:,} {verdict}" for verdict, count in found.items())
-        cells[name] = ", ".join(found if sum(found.values()) == 1 else tallied)
-    return {f"against {reports.baseline}": cells}
+    found = reports.comparisons[ranked_on].groupby("wumpus", sort=False)["verdict"].agg(list)
+    return {
+        name: each[0] if len(each) == 1 else "/".join(str(each.count(verdict)) for verdict in VERDICTS)
+        for name, each in found.items()
+    }

@@ -87,7 +87,7 @@ def test_the_gate_fails_when_the_first_named_is_slower(run, cli):
     passed = cli("compare", run.path, "chaser", "standard", "--fail-if-slower")
     failed = cli("compare", run.path, "standard", "chaser", "--fail-if-slower")
     assert (passed.exit_code, failed.exit_code, cli("compare", run.path, "standard", "chaser").exit_code) == (0, 1, 0)
-    assert passed.stdout.startswith("Overall, chaser is faster than standard by ")
+    assert passed.stdout.startswith("Overall: chaser is faster than standard by ")
     assert "The candidate, standard," in failed.stdout and "standard is slower than chaser" in failed.stderr
 
 

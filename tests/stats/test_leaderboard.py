@@ -115,3 +115,10 @@ def test_the_terminal_shows_a_hundred_rows_and_counts_the_rest(capsys):
     print_standings(reports_of(np.arange(1, 131)[:, np.newaxis]))
     out = capsys.readouterr().out
     assert " w99 " in out and " w100 " not in out and "30 more" in out
+
+
+def test_the_terminal_marks_ties_and_counts_verdicts(capsys):
+    print_standings(reports_of([[[5] * 5000, [9] * 5000], *[[[3] * 5000, [9] * 5000]] * 2]))
+    out = capsys.readouterr().out
+    assert next(line for line in out.splitlines() if "≈" in line).split()[::5] == ["1≈", "1/0/1"]
+    assert "Verdicts are against w0, and count settings: faster/slower/unclear." in out

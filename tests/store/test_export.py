@@ -87,7 +87,7 @@ def test_names_stay_text(write, cli):
         write(f"class/{name}.yaml", "params: {word: '=2+2'}\ntree: {if: IsColocated, then: Grab, else: MoveToward}")
     printed = cli("tournament", "-w", "class", "--baseline", "=1+1", "--games", 2, "--out", "run").stdout
     assert all(f" {name} " in printed for name in names)
-    assert "[bold]x[red] against NA" in cli("compare", "run", "[bold]x[red]", "NA").stdout
+    assert "[bold]x[red] differs from NA" in cli("compare", "run", "[bold]x[red]", "NA").stdout
 
     run = arena.load("run")
     for table in run.games, run.captures, run.turns, run.summary, run.leaderboard, run.nodes, run.capture_curve:
