@@ -1,0 +1,92 @@
+"""Playing the scene for a time, and keeping what happened."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+
+from arena.entries.files import Paths
+from arena.entries.resolve import EntrySpec
+from arena.errors import InputError
+from arena.mob.film import Film
+from arena.mob.player import Pilot
+from arena.mob.recording import SCHEMA, pieces, snapshot
+from arena.mob.scene import ENEMIES, SECONDS, Scene, enemy_count, frames_in
+from arena.store.atomic import writing
+from arena.store.export import write_csv
+
+FRAMES, PAGE = "frames.csv", "mob.html"
+MAX_ROWS = 100_000_000
+
+
+def simulate(
+    enemies: int = ENEMIES,
+    seconds: float = SECONDS,
+    *,
+    seed: int = 0,
+    player: str | Pilot = "still",
+    tree: EntrySpec | None = None,
+    nodes: Paths = (),
+    out: str | os.PathLike[str] | None = None,
+) -> pd.DataFrame:
+    """Play the scene, and return a row for each frame and enemy. Files are written only if `out` names a folder."""
+    frames = recordable_frames(enemies, seconds)
+    scene = Scene(enemies, seed=seed, player=player, tree=tree, nodes=nodes)
+    updates = scene.play(frames)
+    if out is None:
+        tables = list(pieces((snapshot(scene, number) for number in updates), len(scene.enemies)))
+    else:
+        record(scene, updates, Path(out).expanduser(), tables := [])
+    return pa.concat_tables(tables).to_pandas()
+
+
+def recordable_frames(enemies: int, seconds: float) -> int:
+    """The frames in that time, if their table is within the limit."""
+    enemies = enemy_count(enemies)
+    frames = frames_in(seconds)
+    if frames * enemies > MAX_ROWS:
+        raise InputError(
+            f"{frames:,} frames of {enemies:,} enemies are past the limit of {MAX_ROWS:,} rows; "
+            "ask for fewer seconds or enemies"
+        )
+    return frames
+
+
+def record(scene: Scene, updates: Iterable[int], folder: Path, keep: list[pa.Table] | None = None) -> Film:
+    """Write both files as `updates` plays the scene. The table's pieces are also added to `keep`."""
+    film = Film(len(scene.enemies))
+
+    def tables() -> Iterator[pa.Table]:
+        for table in pieces((film.add(snapshot(scene, number)) for number in updates), len(scene.enemies)):
+            if keep is not None:
+                keep.append(table)
+            yield table
+
+    with _claiming(folder), writing(folder / FRAMES) as unfinished:
+        write_csv(unfinished, SCHEMA, tables())
+        film.write(folder / PAGE, scene)
+    return film
+
+
+@contextmanager
+def _claiming(folder: Path) -> Iterator[None]:
+    """Take both names at once, so that nobody's results are overwritten; give them back if the scene fails."""
+    with ExitStack() as undo:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            for path in folder / FRAMES, folder / PAGE:
+                try:
+                    path.touch(exist_ok=False)
+                except FileExistsError:
+                    raise InputError(
+                        f"this folder already holds {path.name}, which is never overwritten; choose another",
+                        str(folder),
+                    ) from None
+                undo.callback(path.unlink, missing_ok=True)
+        except OSError as error:
+            raise InputError(f"can't write in this folder: {error.strerror}", str(folder)) from None
+        yield
+        undo.pop_all()
