@@ -5,6 +5,7 @@ def test_something(side_by_side, record, c_peer):
     record("what was timed", ratio, at_least=2, of="C")
 """
 
+import shutil
 import statistics
 import subprocess
 from pathlib import Path
@@ -48,6 +49,13 @@ def pinned(request):
             yield
 
 
+@pytest.fixture(autouse=True)
+def no_runs_left_behind(tmp_path):
+    """Some are gigabytes, and pytest would keep them."""
+    yield
+    shutil.rmtree(tmp_path / "results", ignore_errors=True)
+
+
 @pytest.fixture
 def side_by_side(benchmark):
     """Call `ours` and `theirs` in turn, and return the median of ours() / theirs(). Each returns its own figure."""
@@ -79,6 +87,16 @@ def c_peer(tmp_path_factory):
     return lambda grid=16, games=500_000: run_peer([program, grid, games], KNOWN_MEANS.get(grid))
 
 
+@pytest.fixture
+def scaled(request):
+    """A number of games, times --scale."""
+    return lambda games: max(1, round(games * request.config.getoption("scale")))
+
+
+def pytest_addoption(parser):
+    parser.addoption("--scale", type=float, default=1, help="play this share of the games, to try the benchmarks out")
+
+
 def pytest_configure(config):
     config.addinivalue_line("markers", "all_cores: a benchmark that is not pinned to one core")
 
@@ -89,7 +107,10 @@ def pytest_terminal_summary(terminalreporter, config):
     if rows := config.stash.get(ROWS, []):
         lines = [("Work", "Measured", "Target", "Times", "Result", "Note"), *(row.cells for row in rows)]
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-        terminalreporter.section("ratios")
+        scale = config.getoption("scale")
+        terminalreporter.section(
+            "ratios" if scale == 1 else f"ratios at {scale:g} of the size that the targets are for"
+        )
         for line in lines:
             cells = (f"{cell:{side}{width}}" for cell, side, width in zip(line, "<>><<<", widths, strict=True))
             terminalreporter.write_line("  ".join(cells).rstrip())

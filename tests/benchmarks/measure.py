@@ -2,8 +2,11 @@
 
 import os
 import subprocess
+import sys
 import time
 from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 
@@ -25,6 +28,37 @@ def cpu_seconds(work):
     began = time.process_time()
     work()
     return time.process_time() - began
+
+
+def seconds(work):
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
+
+
+class Usage(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    peak_bytes: float
+    notes: str
+
+
+def run(*command):
+    done = subprocess.run(
+        [sys.executable, Path(__file__).with_name("usage.py"), *map(str, command)], capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    return Usage(*map(float, done.stdout.split()), done.stderr)
+
+
+def run_arena(*arguments):
+    """The installed command, as a user types it."""
+    return run(Path(sys.executable).with_name("arena"), *arguments)
+
+
+def require_known_mean(turns, games):
+    """A game's length has a standard deviation of about its mean, so this allows four standard errors."""
+    assert turns / games == pytest.approx(KNOWN_MEANS[16], rel=4 / games**0.5)
 
 
 def run_peer(command, known_mean):
