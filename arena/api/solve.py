@@ -7,11 +7,11 @@ from typing import Any
 
 import pandas as pd
 
-from arena.entries.resolve import Entry
 from arena.errors import InputError, unknown
-from arena.game.matchup import Contender
+from arena.runner.crew import LocalCrew
 from arena.runner.lineup import Lineup
 from arena.runner.progress import Progress
+from arena.runner.workers import Workers
 from arena.settings.request import Request, make_request
 from arena.solver.duel import Duel
 from arena.solver.folder import EXACT, HEAT_MAPS, new_folder
@@ -65,9 +65,8 @@ def solver_request(config: str | os.PathLike[str] | None, settings: dict[str, An
 
 
 def solve_request(request: Request, progress: Progress) -> Solution:
-    lineup = Lineup(request)
-    keys = lineup.manifest.matchups
-    survey = Survey(_first_trees(lineup.wumpuses), _first_trees(lineup.hunters), request.settings)
+    survey = _examined(request)
+    keys = survey.matchups
     found: Answers = dict(survey.refusals(keys))
     solvable = [key for key in keys if key not in found]
     if not solvable:
@@ -82,8 +81,15 @@ def solve_request(request: Request, progress: Progress) -> Solution:
     return solution
 
 
-def _first_trees(side: dict[str, tuple[Contender, ...]]) -> dict[str, Contender | str]:
-    return {name: trees[0] for name, trees in side.items()}
+def _examined(request: Request) -> Survey:
+    """Entries are loaded as in a tournament, so a broken file in a folder costs only its own rows."""
+    with Workers(request.options.limits) as workers, LocalCrew(request.options.workers, workers) as crew:
+        lineup = Lineup(request, crew)
+    wumpuses, hunters = (
+        {name: loaded[name][0] if name in loaded else entry.status for name, entry in entries.items()}
+        for loaded, entries in ((lineup.wumpuses, lineup.manifest.wumpuses), (lineup.hunters, lineup.manifest.hunters))
+    )
+    return Survey(wumpuses, hunters, request.settings)
 
 
 def _nothing_solved(reasons: Iterable[object]) -> InputError:

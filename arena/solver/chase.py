@@ -37,7 +37,7 @@ class CaptureTimes(NamedTuple):
 
     @property
     def _total(self) -> float:
-        """One, but for rounding."""
+        """One, but for rounding and what was negligible."""
         return float(self.chances.sum() + self.uncaught)
 
 
@@ -61,6 +61,7 @@ class Chase:
             if captures[turn] * max_turns**2 > NEGLIGIBLE_TURNS:
                 last_capture = turn
             if turn % TURNS_PER_CENSUS == 0 and self._census() * max_turns < NEGLIGIBLE_TURNS:
+                self.odds.fill(0)
                 break
             if turn - last_capture >= lookout.lag:
                 turn += self._skip_cycles(lookout, range(turn + 1, horizon + 1))
@@ -82,7 +83,8 @@ class Chase:
         lag = lookout.lag
         if self.ledger:
             ahead = self.ledger.alike(ahead, lag)
-        if skip := lookout.turns_to_skip(self.odds, ahead, _is_same):
+        tolerance = self.odds.sum() * kernels.ROUNDING
+        if skip := lookout.turns_to_skip(self.odds, ahead, lambda now, then: abs(now - then).sum() <= tolerance):
             for turn in ahead[:lag]:
                 self._play_turn(turn, times=skip // lag)
             lookout.forget()
@@ -91,7 +93,3 @@ class Chase:
     def _census(self) -> float:
         np.putmask(self.odds, self.odds < VANISHING, 0)
         return float(self.odds.sum())
-
-
-def _is_same(now: Floats, then: Floats) -> bool:
-    return bool(np.abs(now - then).sum() <= kernels.ROUNDING)

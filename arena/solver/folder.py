@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from arena.errors import InputError
-from arena.store.folder import RESULTS, _fresh_paths
+from arena.store.folder import RESULTS, fresh_folder
 
 EXACT, HEAT_MAPS = "exact.csv", "losses.html"
 
@@ -18,7 +18,7 @@ def new_folder(out: Path | None) -> Iterator[Path]:
         if out and os.path.lexists(out / name):
             raise InputError(f"this folder already holds {name}, which is never overwritten; choose another", str(out))
     try:
-        folder = out or next(filter(_make, _fresh_paths()))
+        folder = out or fresh_folder()
         is_new = out is None or _make(out)
     except OSError as error:
         raise InputError(f"can't make the folder: {error.strerror}", str(out or RESULTS)) from None

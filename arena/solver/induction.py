@@ -42,7 +42,7 @@ class Induction:
         self._checkpoints: dict[int, Floats] = {}
         self._recent: dict[int, Floats] = {}
         self._after = self._blank()
-        self.first = self.board.positions(self._work_back(report))[0, 0]
+        self.first: Floats = self.board.positions(self._work_back(report))[0, 0]
         """The value of every start."""
 
     def before(self, turn: int) -> Floats:

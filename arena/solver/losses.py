@@ -114,8 +114,8 @@ class Ledger:
             for number, node in enumerate(self.wumpus.outline)
             if node.way == "act"
         ]
-        rows.sort(key=lambda row: -row[-1])
-        return pd.DataFrame(rows, columns=["node", "label", "visits", "turns_lost"])
+        leaves = pd.DataFrame(rows, columns=["node", "label", "visits", "turns_lost"])
+        return leaves.sort_values("turns_lost", ascending=False, kind="stable", ignore_index=True)
 
     def _positions(self) -> pd.DataFrame:
         # Rounded, so that positions which mirror each other come in the order of their cells.
@@ -124,7 +124,7 @@ class Ledger:
         candidates = np.flatnonzero((lost >= least) & (lost > 0))
         worst = candidates[np.argsort(-lost[candidates], kind="stable")[:WORST_POSITIONS]]
         at = np.unravel_index(worst, self.board.shape)
-        best_moves = np.array(list(MOVES))[self._regret[:, *at].argmin(axis=0)]
+        best_moves = np.array(list(MOVES))[self._regret.reshape(len(MOVES), -1)[:, worst].argmin(axis=0)]
         figures = {"visits": self._visits[at], "turns_lost": self._lost[at], "node": self._worst_leaf[at]}
         moves = {"best_move": np.where(self.board.together[at], "grab", best_moves)}
         return pd.DataFrame(dict(zip(COORDINATES, at, strict=True)) | figures | moves)

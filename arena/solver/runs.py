@@ -15,7 +15,7 @@ from arena.store.manifest import OK, Manifest, MatchupKey, StoredEntry
 
 # Work is counted in steps, each of one position through one turn. It is an estimate, so that equal runs get equal
 # reports on any machine. A moment leaves time for the solver's loops to be compiled.
-MOMENT = 1_000_000_000
+MOMENT = 1_500_000_000
 STEPS_PER_TURN = 20_000
 TURNS_PER_PHASE = 150
 TURNS_FOR_THE_BEST = 200

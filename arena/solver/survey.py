@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from itertools import product, starmap
 
 import pandas as pd
 
@@ -35,6 +36,11 @@ class Survey:
     wumpuses: Mapping[str, Contender | str]
     hunters: Mapping[str, Contender | str]
     settings: Settings
+
+    @property
+    def matchups(self) -> list[MatchupKey]:
+        choices = self.wumpuses, self.hunters, self.settings.grids, self.settings.teams
+        return list(starmap(MatchupKey, product(*choices)))
 
     def trees(self, key: MatchupKey) -> tuple[Contender, Contender]:
         wumpus, hunter = self.wumpuses[key.wumpus], self.hunters[key.hunter]

@@ -22,7 +22,7 @@ ABOUT_THE_BEST = (
     "The best possible Wumpus sees everything, through fog too, and knows the hunter's tree and state, though not its "
     "luck. No tree can beat it, and a short-sighted tree may owe all of its gap to its eyes."
 )
-FIGURES = ("captured", "mean turns", "median", "p90", "best", "efficiency")
+FIGURES = ("captured", "mean turns", "median", "p90", "efficiency")
 POSITION_HEADERS = ("Wumpus at", "hunter at", "visits", "turns lost", "leaf", "best move")
 POSITION_FIGURES = POSITION_HEADERS[2:4]
 MOST_IN_DETAIL = 3
@@ -32,9 +32,14 @@ UNNOTICEABLE = 1e-9
 
 def print_solution(summary: pd.DataFrame, duels: Sequence[Duel], folder: Path) -> None:
     by_key = {duel.key: duel for duel in duels}
-    rows = [_row(row, by_key.get(MatchupKey(*row[:4]))) for row in summary.itertuples(index=False)]
-    print_table(("wumpus", "hunter", "grid", *FIGURES, "loses most at"), rows, numeric=("grid", *FIGURES))
-    say()
+    for setting, part in summary.groupby(["hunter", "grid", "teams"], sort=False):
+        rows = part.sort_values("mean_turns", kind="stable").itertuples(index=False)
+        say(f"Against {setting_name(*setting)}", "bold")
+        cells = [_cells(row, by_key.get(MatchupKey(*row[:4]))) for row in rows]
+        print_table(("wumpus", *FIGURES, "worst leaf"), cells, numeric=FIGURES)
+        for best in part.best_mean_turns.dropna().head(1):
+            say(f"The best possible is {best:,.6f} turns.")
+        say()
     for reason in summary.status[summary.status != OK].unique():
         say(f"Not solved: {reason}.", "yellow")
     say(ABOUT_THE_BEST, "dim")
@@ -83,14 +88,13 @@ def position_rows(duel: Duel, count: int) -> list[tuple[str, ...]]:
     ]
 
 
-def _row(row: Any, duel: Duel | None) -> tuple[object, ...]:
-    matchup = row.wumpus, row.hunter, row.grid if row.teams == "1v1" else f"{row.grid}, {row.teams}"
+def _cells(row: Any, duel: Duel | None) -> tuple[object, ...]:
     if duel is None:
-        return *matchup, *("" for _ in FIGURES), "not solved"
+        return row.wumpus, "", "not solved"
     quantiles = ("-" if pd.isna(turn) else f"{turn:,}" for turn in (row.median_turns, row.p90_turns))
-    figures = f"{row.capture_rate:.6f}", f"{row.mean_turns:.6f}", *quantiles, f"{row.best_mean_turns:.6f}"
+    figures = f"{row.capture_rate:.6f}", f"{row.mean_turns:,.6f}", *quantiles, f"{row.efficiency:.1%}"
     worst_leaf = duel.losses.leaves.label[0] if loses_time(duel) else ""
-    return *matchup, *figures, f"{row.efficiency:.1%}", worst_leaf
+    return row.wumpus, *figures, worst_leaf
 
 
 def _print_losses(duel: Duel) -> None:
@@ -99,11 +103,12 @@ def _print_losses(duel: Duel) -> None:
     say(verdict(duel))
     if not loses_time(duel):
         return
-    leaves, total = duel.losses.leaves, duel.losses.leaves.turns_lost.sum()
+    leaves = duel.losses.leaves
+    total = leaves.turns_lost.sum()
     notes = {
-        leaf.node: f"loses {amount(leaf.turns_lost)} ({percent(leaf.turns_lost / total)}) in {amount(leaf.visits)} visits"
-        for leaf in leaves.itertuples()
-        if leaf.turns_lost > 0
+        node: f"loses {amount(lost)} ({percent(lost / total)}) in {amount(visits)} visits"
+        for node, _, visits, lost in leaves.itertuples(index=False)
+        if lost > 0
     }
     say()
     print_tree(duel.wumpus.blueprint.outline, notes, {leaves.node[0]: "bold red"})

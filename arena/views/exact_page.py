@@ -39,9 +39,9 @@ def write_losses(path: Path, duels: Sequence[Duel]) -> None:
 def heat_maps(duel: Duel) -> list[HeatMap]:
     losses = duel.losses
     return [
-        _heat_map("Where the hunter is, seen from the Wumpus", losses.by_offset, 1 - duel.key.grid),
-        _heat_map("Where the Wumpus is", losses.by_wumpus_cell, 0),
-        _heat_map("Where the hunter is", losses.by_hunter_cell, 0),
+        _heat_map("The hunter, seen from the Wumpus", losses.by_offset, 1 - duel.key.grid),
+        _heat_map("The Wumpus's cell", losses.by_wumpus_cell, 0),
+        _heat_map("The hunter's cell", losses.by_hunter_cell, 0),
     ]
 
 
