@@ -1,25 +1,45 @@
 """`arena.tournament`."""
 
 import os
+from collections.abc import Callable
 from typing import Any
 
 from arena.api.run import Run
 from arena.runner.progress import Progress
 from arena.runner.tournament import play_tournament
 from arena.settings.request import Request, make_request
+from arena.stats.reports import Reports
+from arena.store.folder import RunFolder
 
 
 def tournament(config: str | os.PathLike[str] | None = None, *, progress: bool | None = None, **settings: Any) -> Run:
     """Play every Wumpus × hunter × grid × teams, store the run in a new folder, and return it.
 
     What is played: `wumpuses`, `hunters`, `nodes`, `grids`, `teams`, `games`, `seed`, `max_turns`, `hold`, `fog`,
-    `start`, `baseline` and `record`. How: `workers`, `engine`, `out` and `report`. These override `config`, which is
-    a file or a built-in config's name. Bad input raises `InputError` before any game is played.
+    `start`, `baseline` and `record`. How: `workers`, `engine`, `out`, `resume`, `report`, `scheduler` (an address or
+    a Dask client), `python`, `time_limit` and `memory_limit`. These override `config`, which is a file or a built-in
+    config's name. Bad input raises `InputError` before any game is played.
     """
     return run_request(make_request(config, **settings), Progress(progress))
 
 
-def run_request(request: Request, progress: Progress) -> Run:
-    run = Run(play_tournament(request, progress))
-    run.reports.write()
-    return run
+def run_request(
+    request: Request,
+    progress: Progress,
+    show: Callable[[Reports], object] = lambda _: None,
+    say: Callable[[str], object] | None = None,
+) -> Run:
+    """The reports are written, and given to `show`, after Ctrl-C too."""
+    runs: list[Run] = []
+
+    def finish(folder: RunFolder) -> None:
+        runs.append(run := Run(folder, trusted=True))
+        run.reports.write()
+        show(run.reports)
+        if request.options.report:
+            from arena.views.report import write_report  # it imports matplotlib
+
+            (say or progress.note)(f"Report: {write_report(run.reports)}")
+
+    play_tournament(request, progress, finish)
+    return runs[0]

@@ -6,7 +6,7 @@ from arena.cli import _options
 
 
 def _number_or_word(_: click.Context, __: click.Parameter, value: str | None) -> int | str | None:
-    return int(value) if value and value.isdecimal() else value
+    return int(value) if value and value.isdecimal() and len(value) < 20 else value
 
 
 @click.command()
@@ -23,6 +23,12 @@ def _number_or_word(_: click.Context, __: click.Parameter, value: str | None) ->
 @click.option("--workers", type=int, metavar="N", help="[default: all cores]")
 @click.option("--engine", metavar="auto|python", help="[default: auto, which compiles what it can]")
 @click.option("--out", metavar="DIR", help="The run's folder. [default: a new one under results/]")
+@click.option("--resume", is_flag=True, default=None, help="Finish the run, or add games or entries to it.")
+@click.option("--report", is_flag=True, default=None, help="Also write report.html.")
+@click.option("--scheduler", metavar="ADDRESS", help="Play on the Dask cluster at this address.")
+@click.option("--python/--no-python", default=None, help="Whether .py entries may play. [default: python]")
+@click.option("--time-limit", type=float, metavar="SECONDS", help="For Python to load, or decide once. [default: 10]")
+@click.option("--memory-limit", type=float, metavar="MB", help="For a worker that runs Python. [default: 1024]")
 def command(config: str | None, **flags: Any) -> None:
     """Play every Wumpus × hunter × grid × teams, and rank the Wumpuses.
 
@@ -36,5 +42,6 @@ def command(config: str | None, **flags: Any) -> None:
     from arena.api.tournament import run_request
     from arena.runner.progress import Progress
     from arena.views.standings import print_standings
+    from arena.views.terminal import say
 
-    print_standings(run_request(request, Progress(show_bar=True)).reports)
+    run_request(request, Progress(show_bar=True), show=print_standings, say=say)

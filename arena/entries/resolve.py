@@ -7,20 +7,24 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from arena.entries import roster
 from arena.entries.calls import evaluate, split_call
 from arena.entries.files import File, read_file
-from arena.entries.tree import Build, TreeSource
+from arena.entries.folders import SUFFIXES, files_in, names_in
+from arena.entries.neighbours import neighbours_of
+from arena.entries.tree import Build, Tree, TreeSource
 from arena.errors import InputError, brief, unknown
-from arena.limits import MAX_MATCHUPS
+from arena.limits import MAX_MATCHUPS, MAX_TEAM
+from arena.text import printable
 
 EntrySpec = str | os.PathLike[str] | Build
-SUFFIXES = (".yaml", ".yml", ".json", ".py")
 TOO_MANY_MATCHUPS = f"that is more than the limit of {MAX_MATCHUPS:,} matchups"
+NO_PYTHON = "Python entries are refused (--no-python); enter a tree file"
+LONGEST_FILE_NAME, LONGEST_PATH = 255, 4096
 _QUOTED_OR_SIGN = re.compile(r"""(?<=[(\[,= ])(?:"[^"]*"|'[^']*')|[()+]""")
 
 
@@ -30,23 +34,45 @@ class Entry:
 
     name: str
     trees: tuple[TreeSource, ...]
+    in_folder: bool = False
+    """Whether a tree of it was found in a folder. If it won't load, a tournament goes on without it."""
+
+
+@dataclass(frozen=True)
+class RefusedSource(TreeSource):
+    """A folder's file that can't be read, or may not be run. Loading it says why."""
+
+    refusal: tuple[str, int | None] = field(default=("", None), compare=False)
+
+    @property
+    def runs_code(self) -> bool:
+        return False
+
+    def load(self) -> Tree:
+        raise InputError(self.refusal[0], self.file.path, self.refusal[1])
 
 
 class Resolver:
     """Finds entries. It reads files, relative to `folder`, but runs none."""
 
-    def __init__(self, node_files: Iterable[File] = (), folder: Path = Path()) -> None:
-        self.node_files, self.folder = tuple(node_files), folder
+    def __init__(self, node_files: Iterable[File] = (), folder: Path = Path(), allow_python: bool = True) -> None:
+        self.node_files, self.folder, self.allow_python = tuple(node_files), folder, allow_python
+        self._found_in_folders: set[object] = set()
 
     def entries(self, spec: EntrySpec) -> list[Entry]:
         if callable(spec):
-            members = [[_function_source(spec)]]
+            members = [[self._allowed(_function_source(spec))]]
         elif isinstance(spec, str | os.PathLike):
-            members = [self._variants(part) for part in self._members(os.fspath(spec))]
+            members = []
+            for part in self._members(os.fspath(spec)):
+                members.append(self._variants(part))
+                _require_few(math.prod(map(len, members)), spec)
         else:
             raise InputError(f"an entry must be a name, a path or a build function, not {brief(spec)}")
-        _require_few(math.prod(map(len, members)), spec)
-        return [Entry("+".join(tree.name for tree in team), team) for team in itertools.product(*members)]
+        in_folder = [any(tree.reading in self._found_in_folders for tree in trees) for trees in members]
+        return [
+            Entry("+".join(tree.name for tree in team), team, any(in_folder)) for team in itertools.product(*members)
+        ]
 
     def one_tree(self, spec: EntrySpec) -> TreeSource:
         trees = [tree for entry in self.entries(spec) for tree in entry.trees]
@@ -63,21 +89,26 @@ class Resolver:
                 if sign[0] == "+" and depth == 0 and not self._starts_with_path(text, start, sign.end()):
                     members.append(text[start : sign.start()].strip())
                     start = sign.end()
+                    if len(members) == MAX_TEAM:
+                        raise InputError(
+                            f"a mixed team has more trees than the limit of {MAX_TEAM:,} characters a side"
+                        )
         return [*members, text[start:].strip()] if members else [text]
 
     def _starts_with_path(self, text: str, start: int, reaching: int) -> bool:
-        ends = (sign.start() for sign in re.finditer(r"[(+]|$", text) if sign.start() >= reaching)
-        return any(self._is_path(text[start:end].strip()) for end in ends)
+        ahead = re.finditer(r"[(+]|$", text[reaching : reaching + LONGEST_FILE_NAME])
+        return any(self._is_path(text[start : reaching + sign.start()].strip()) for sign in ahead)
 
     def _variants(self, text: str) -> list[TreeSource]:
         if self._is_path(text):
             return self._sources(text)
-        brackets = [index for index, letter in enumerate(text) if letter == "("]
+        brackets = [index for index, letter in enumerate(text[:LONGEST_PATH]) if letter == "("]
         split = next((index for index in reversed(brackets) if self._is_path(text[:index])), [*brackets, len(text)][0])
         sources = self._sources(text[:split].strip())
+        lines = f"f{text[split:]}".encode(errors="replace").splitlines()
         try:
             choices = [
-                list(_choices(keyword, evaluate(syntax, str), syntax, text[split:]))
+                list(_choices(keyword, evaluate(syntax, str), syntax, lines))
                 for keyword, syntax in split_call(text[split:])[1]
             ]
         except InputError as error:
@@ -102,12 +133,32 @@ class Resolver:
             return [TreeSource(built_in.stem, read_file(built_in, built_in.name))]
         if not self._is_path(name):
             raise self._not_found(name)
-        return [self._file_source(file) for file in _files_in(path)] if path.is_dir() else [self._file_source(path)]
+        return self._folder_sources(path) if path.is_dir() else [self._file_source(path)]
+
+    def _folder_sources(self, folder: Path) -> list[TreeSource]:
+        node_files = {Path(file.path).resolve() for file in self.node_files}
+        paths = [path for path in files_in(folder) if path.resolve() not in node_files]
+        _require_few(len(paths), str(folder))
+        sources = _without_helpers([self._source_or_refusal(path) for path in paths])
+        self._found_in_folders.update(source.reading for source in sources)
+        names = names_in(folder, [Path(source.file.path) for source in sources])
+        return [replace(source, name=printable(name)) for source, name in zip(sources, names, strict=True)]
+
+    def _source_or_refusal(self, path: Path) -> TreeSource:
+        try:
+            return self._file_source(path)
+        except InputError as error:
+            return RefusedSource(path.stem, File(str(path), ""), refusal=(error.cause, error.line))
+
+    def _allowed(self, source: TreeSource) -> TreeSource:
+        if source.is_python and not self.allow_python:
+            raise InputError(NO_PYTHON, source.file.path)
+        return source
 
     def _file_source(self, path: Path) -> TreeSource:
         if path.suffix.lower() not in SUFFIXES:
             raise InputError(f"an entry's file name must end in {', '.join(SUFFIXES)}", str(path))
-        source = TreeSource(path.stem, read_file(path))
+        source = self._allowed(TreeSource(printable(path.stem), read_file(path)))
         return source if source.is_python else replace(source, node_files=self.node_files)
 
     def _path(self, text: str) -> Path:
@@ -125,6 +176,18 @@ class Resolver:
         return unknown("entry", name, [*roster.wumpuses(), *roster.hunters(), *files])
 
 
+def told_apart(entries: list[Entry]) -> list[Entry]:
+    """A folder's file that shares its name with another entry is named after its folder too."""
+    counts = Counter(entry.name for entry in entries)
+    return [_with_folder(entry) if entry.in_folder and counts[entry.name] > 1 else entry for entry in entries]
+
+
+def _with_folder(entry: Entry) -> Entry:
+    folder = printable(Path(entry.trees[0].file.path).absolute().parent.name)
+    first, *rest = entry.trees
+    return replace(entry, name=f"{folder}/{entry.name}", trees=(replace(first, name=f"{folder}/{first.name}"), *rest))
+
+
 def require_distinct_names(entries: Iterable[Entry]) -> None:
     entries = list(entries)
     for name, count in Counter(entry.name for entry in entries).items():
@@ -133,11 +196,12 @@ def require_distinct_names(entries: Iterable[Entry]) -> None:
             raise InputError(f"two entries are named {name!r} ({paths}); rename or drop one")
 
 
-def _choices(keyword: str | None, value: Any, syntax: Any, text: str) -> Iterator[tuple[str, tuple[str | None, Any]]]:
+def _choices(
+    keyword: str | None, value: Any, syntax: Any, lines: list[bytes]
+) -> Iterator[tuple[str, tuple[str | None, Any]]]:
     """Each value of an argument, with the words that stand for it in the entry's name. A list is a sweep."""
     if value == []:
         raise InputError(f"the sweep of {keyword or 'an argument'} has no values")
-    lines = f"f{text}".encode().splitlines()
     for each, part in zip(value, syntax.elts, strict=True) if isinstance(value, list) else [(value, syntax)]:
         typed = lines[part.lineno - 1][part.col_offset : part.end_col_offset].decode(errors="replace")
         yield f"{keyword}={typed}" if keyword else typed, (keyword, each)
@@ -145,20 +209,15 @@ def _choices(keyword: str | None, value: Any, syntax: Any, text: str) -> Iterato
 
 def _require_few(count: int, spec: object) -> None:
     if count > MAX_MATCHUPS:
-        raise InputError(f"{brief(spec)} stands for {count:,} entries: {TOO_MANY_MATCHUPS}")
+        many = f"{count:,}" if count < 10**18 else "countless"
+        raise InputError(f"{brief(spec)} stands for {many} entries: {TOO_MANY_MATCHUPS}")
 
 
-def _files_in(folder: Path) -> list[Path]:
-    found = [
-        path
-        for path in sorted(folder.rglob("*"))
-        if path.suffix.lower() in SUFFIXES
-        and path.is_file()
-        and not any(part.startswith((".", "__")) for part in path.relative_to(folder).parts)
-    ]
-    if not found:
-        raise InputError(f"the folder holds no {', '.join(SUFFIXES)} file", str(folder))
-    return found
+def _without_helpers(sources: list[TreeSource]) -> list[TreeSource]:
+    """A module that an entry imports, and that has no `build`, is part of that entry."""
+    python = [source.file for source in sources if source.is_python]
+    imported = {module for file in python for module in neighbours_of([file]).values() if module != file}
+    return [source for source in sources if source.file not in imported or re.search(r"\bbuild\b", source.file.text)]
 
 
 def _function_source(function: Build) -> TreeSource:

@@ -1,15 +1,19 @@
-"""A chunk: a pure function from plain data to rows. Threads and processes differ only in who calls it."""
+"""A chunk: a pure function from plain data to rows. Threads, processes and clusters differ only in who calls it."""
 
 import threading
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from arena.game.matchup import Matchup, Results
+from arena.game.matchup import Matchup, Outcome, Results
 from arena.game.plain import engine as plain_engine
 from arena.store.moves import moves_table
+
+Halt = NDArray[np.bool_]
+"""One flag, which another thread sets to end a chunk early. Its results are then of no use."""
 
 # The Python engine seeds process-wide generators, so two threads must not be in it at once.
 _PYTHON_ENGINE = threading.Lock()
@@ -27,21 +31,33 @@ class Played(NamedTuple):
     moves: pa.Table | None
 
 
-def play_chunk(chunk: Chunk, halt: NDArray[np.bool_] | None = None) -> Played:
-    results = _play_compiled(chunk, halt) if chunk.compiled else _play_in_python(chunk)
-    log, results.log = results.log, None
-    return Played(results, log and moves_table(log))
+def new_halt() -> Halt:
+    return np.zeros(1, np.bool_)
 
 
-def _play_in_python(chunk: Chunk) -> Results:
+def _play_here(chunk: Chunk) -> Results:
     with _PYTHON_ENGINE:
         return plain_engine.play(chunk.matchup, chunk.games, chunk.record)
 
 
-def _play_compiled(chunk: Chunk, halt: NDArray[np.bool_] | None) -> Results:
+def play_chunk(chunk: Chunk, halt: Halt | None = None, in_python: Callable[[Chunk], Results] = _play_here) -> Played:
+    """By default users' code runs in this process, with no limits. `Workers.play` contains it."""
+    results = _play_compiled(chunk, halt, in_python) if chunk.compiled else in_python(chunk)
+    log, results.log = results.log, None
+    return Played(results, log and moves_table(log))
+
+
+def forfeited(matchup: Matchup, games: int, role: str) -> Results:
+    """Games that end at once, in this role's error."""
+    results = Results.blank(matchup, games)
+    results.turns[:], results.outcomes[:] = 1, Outcome.HUNTER_ERROR if role == "hunter" else Outcome.WUMPUS_ERROR
+    return results
+
+
+def _play_compiled(chunk: Chunk, halt: Halt | None, in_python: Callable[[Chunk], Results]) -> Results:
     from arena.game.compiled import engine  # Numba is slow to import, and the Python engine does without it
 
     results = engine.play(chunk.matchup, chunk.games, chunk.record, halt)
     for offset in engine.first_errors(results):
-        results.faults += _play_in_python(chunk._replace(games=chunk.games[offset : offset + 1], record=False)).faults
+        results.faults += in_python(chunk._replace(games=chunk.games[offset : offset + 1], record=False)).faults
     return results

@@ -1,49 +1,72 @@
-"""How games are cut up. Sizes depend on the settings alone, never on timing, so equal runs give equal files.
+"""How games are cut up. Nothing depends on timing, so equal runs give equal files.
 
-A block is a range of game numbers across all matchups, so a run that stops early is still balanced.
+A block is a range of game numbers across all matchups, so a run that stops early is still balanced. A chunk is part
+of one matchup's share of a block. Effort is a rough count of the turns that the compiled engine could play in the time.
 """
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
 
 from arena.game.matchup import Matchup
+from arena.runner.chunk import Chunk
+from arena.settings.values import Settings
+from arena.store.manifest import MatchupKey
 
-
-class Sizes(NamedTuple):
-    """In games of one against one."""
-
-    first_block: int
-    """Per matchup."""
-    largest_block: int
-    """Over all matchups."""
-    chunk: int
-
-
-COMPILED = Sizes(first_block=1 << 12, largest_block=1 << 20, chunk=1 << 17)
-PYTHON = Sizes(first_block=1 << 7, largest_block=1 << 16, chunk=1 << 7)
-MOST_IN_A_BLOCK = 1 << 25
-MOVES_PER_CHUNK = 1 << 20
+PYTHON_SLOWDOWN = 256
+FIRST_COMPILED_BLOCK, FIRST_PYTHON_BLOCK = 1 << 12, 1 << 5
+BLOCK_EFFORT, CHUNK_EFFORT = 1 << 31, 1 << 25
+BLOCK_ROWS, MOST_BLOCK_ROWS, CHUNK_ROWS = 1 << 20, 1 << 24, 1 << 17
+BLOCK_MOVES, CHUNK_MOVES = 1 << 26, 1 << 19
 FEWEST_COMPILED_GAMES = 64
+CHUNKS_PER_WORKER = 4
 
 
-def blocks(games: range, rows_per_game: int, sizes: Sizes) -> Iterator[range]:
-    """Each block is as long as all before it, up to a cap, so small runs save early and large ones keep few files."""
-    smallest = max(1, min(sizes.first_block, MOST_IN_A_BLOCK // rows_per_game))
-    largest = max(smallest, sizes.largest_block // rows_per_game)
-    start = games.start
-    while start < games.stop:
-        stop = min(games.stop, start + min(max(smallest, start), largest))
-        yield range(start, stop)
-        start = stop
+def typical_turns(matchup: Matchup) -> int:
+    """A search takes about as many turns as there are cells."""
+    return min(matchup.max_turns, matchup.grid**2)
 
 
-def chunks(matchup: Matchup, block: range, recorded: int, compiled: bool) -> Iterator[tuple[range, bool]]:
-    """A matchup's share of a block, as ranges of games, each with whether its turns are kept."""
-    pairs = matchup.wumpuses * matchup.hunters
-    size = max(FEWEST_COMPILED_GAMES, COMPILED.chunk // pairs) if compiled else max(1, PYTHON.chunk // pairs)
-    longest_game = matchup.max_turns * (matchup.wumpuses + matchup.hunters)
-    kept = max(0, recorded - block.start)
-    for games, record in (block[:kept], True), (block[kept:], False):
-        step = max(1, min(size, MOVES_PER_CHUNK // longest_game)) if record else size
-        for start in range(0, len(games), step):
-            yield games[start : start + step], record
+def most_moves(matchup: Matchup) -> int:
+    return matchup.max_turns * (matchup.wumpuses + matchup.hunters)
+
+
+class Schedule:
+    def __init__(self, matchups: Mapping[MatchupKey, Matchup], settings: Settings, engine: str) -> None:
+        self._matchups, self._recorded = matchups, settings.recorded_games
+        self._all_games = settings.games * len(matchups)
+        self._compiled = {key: engine == "auto" and matchup.is_compiled for key, matchup in matchups.items()}
+        rows = sum(matchup.hunters for matchup in matchups.values())
+        moves = sum(typical_turns(matchup) * (matchup.wumpuses + matchup.hunters) for matchup in matchups.values())
+        first = FIRST_COMPILED_BLOCK if all(self._compiled.values()) else FIRST_PYTHON_BLOCK
+        self._shortest = max(1, min(first, MOST_BLOCK_ROWS // rows))
+        self._longest = min(BLOCK_ROWS // rows, BLOCK_EFFORT // sum(map(self._effort, matchups)))
+        self._longest_recorded = min(self._longest, BLOCK_MOVES // moves)
+
+    @property
+    def compiles(self) -> bool:
+        return any(self._compiled.values())
+
+    def blocks(self, games: range) -> Iterator[range]:
+        """Each is as long as all before it, up to a cap, so small runs save early and large ones keep few files."""
+        start = games.start
+        while start < games.stop:
+            longest = self._longest_recorded if start < self._recorded else self._longest
+            stop = min(games.stop, start + max(self._shortest, min(start, longest)))
+            yield range(start, stop)
+            start = stop
+
+    def chunks(self, key: MatchupKey, block: range, workers: int) -> Iterator[Chunk]:
+        matchup, compiled = self._matchups[key], self._compiled[key]
+        fewest = FEWEST_COMPILED_GAMES if compiled else 1
+        size = max(fewest, min(CHUNK_ROWS // matchup.hunters, CHUNK_EFFORT // self._effort(key)))
+        # A recorded chunk is a row group of the turns file, so its size must not depend on the workers.
+        recorded_size = max(1, min(size, CHUNK_MOVES // most_moves(matchup)))
+        shared_size = max(fewest, min(size, self._all_games // (CHUNKS_PER_WORKER * workers)))
+        kept = max(0, self._recorded - block.start)
+        for games, step, record in (block[:kept], recorded_size, True), (block[kept:], shared_size, False):
+            for start in range(0, len(games), step):
+                yield Chunk(matchup, games[start : start + step], record, compiled)
+
+    def _effort(self, key: MatchupKey) -> int:
+        matchup = self._matchups[key]
+        slowdown = 1 if self._compiled[key] else PYTHON_SLOWDOWN
+        return typical_turns(matchup) * matchup.wumpuses * matchup.hunters * slowdown

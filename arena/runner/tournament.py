@@ -1,88 +1,120 @@
 """A tournament, from request to stored run."""
 
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, closing
 from itertools import groupby
-from typing import NamedTuple
+from pathlib import Path
 
-import numpy as np
-
-from arena.runner import schedule
-from arena.runner.chunk import Chunk, Played, play_chunk
+from arena.runner import disk
+from arena.runner.chunk import Played
+from arena.runner.crew import Crew, LocalCrew
 from arena.runner.lineup import Lineup
+from arena.runner.pipeline import Job, in_order
 from arena.runner.progress import Progress
+from arena.runner.remainder import Remainder
+from arena.runner.resume import require_resumable, run_meant
+from arena.runner.schedule import Schedule
+from arena.runner.workers import Workers
+from arena.settings.options import Options
 from arena.settings.request import Request
-from arena.store.blocks import write_block
-from arena.store.folder import RunFolder, require_free
-from arena.store.manifest import MatchupKey
+from arena.store.block_writer import write_block
+from arena.store.blocks import Block, Stop
+from arena.store.claim import claimed, require_free
+from arena.store.folder import MANIFEST, RESULTS, RunFolder
+from arena.store.manifest import Manifest
+from arena.text import counted
 
-CHUNKS_AHEAD_PER_WORKER = 3
 COMPILING = "Compiling the engine and the nodes. This is done once, and later runs start at once."
+HOW_TO_GO_ON = "The same command with --resume goes on from the games saved in {}."
 
 
-class Job(NamedTuple):
-    block: range
-    key: MatchupKey
-    chunk: Chunk
-
-
-def play_tournament(request: Request, progress: Progress) -> RunFolder:
+def play_tournament(
+    request: Request, progress: Progress, finish: Callable[[RunFolder], object] = lambda _: None
+) -> RunFolder:
+    """`finish` is called while the folder is still locked: at the end, or after Ctrl-C, which is then raised again."""
     options = request.options
-    if options.out:
+    if options.out and not options.resume:
         require_free(options.out)
-    lineup = Lineup(request)
+    with ExitStack() as folder_lock, ExitStack() as crews:
+        local = crews.enter_context(LocalCrew(options.workers, crews.enter_context(Workers(options.limits))))
+        lineup = Lineup(request, local)
+        out = options.out or (run_meant(lineup.manifest) if options.resume else None)
+        disk.require_room(out or RESULTS, lineup.settings, len(lineup.wumpuses) * len(lineup.hunters))
+        crew = _cluster(options, progress, crews) if options.scheduler else local
+        remainder = _open(folder_lock.enter_context(claimed(out)), lineup.manifest, options, progress)
+        try:
+            with crews.pop_all():
+                _play(lineup, remainder, crew, options, progress)
+        except KeyboardInterrupt:
+            progress.note(f"Interrupted. {HOW_TO_GO_ON.format(remainder.run.path)}")
+            finish(remainder.run)
+            raise
+        except OSError:
+            progress.note(HOW_TO_GO_ON.format(remainder.run.path))
+            raise
+        finish(remainder.run)
+    return remainder.run
+
+
+def _cluster(options: Options, progress: Progress, crews: ExitStack) -> Crew:
+    from arena.runner.cluster import cluster_crew
+
+    return crews.enter_context(cluster_crew(options.scheduler, options.limits, progress))
+
+
+def _open(folder: Path, manifest: Manifest, options: Options, progress: Progress) -> Remainder:
+    resuming = options.resume and (folder / MANIFEST).exists()
+    if resuming:
+        require_resumable(RunFolder.open(folder), manifest)
+    else:
+        require_free(folder)
+    run = RunFolder(folder, manifest)
+    run.remove_reports()
+    run.save_manifest()
+    remainder = Remainder(run)
+    remainder.tidy()
+    for path in remainder.damaged:
+        progress.note(f"The block {path.name} is damaged, so its games are played again.")
+    if resuming:
+        progress.note(f"Resuming {folder}, which holds {counted(remainder.games_kept, 'game')}.")
+    return remainder
+
+
+def _play(lineup: Lineup, remainder: Remainder, crew: Crew, options: Options, progress: Progress) -> None:
+    matchups = {key: lineup.matchup(key) for key in lineup.manifest.matchups}
+    schedule = Schedule(matchups, lineup.settings, options.engine)
     for note in lineup.notes() if options.engine == "auto" else ():
         progress.note(note)
-    run = RunFolder.create(options.out, lineup.manifest)
-    halt = np.zeros(1, np.bool_)
     with ExitStack() as stack:
-        if options.engine == "auto":
+        if schedule.compiles and not options.scheduler:
             from arena.game.compiled.cache import announcing_compilation
 
             stack.enter_context(announcing_compilation(lambda: progress.note(COMPILING)))
-        advance = stack.enter_context(progress.bar(len(run.manifest.matchups) * request.settings.games))
-        threads = ThreadPoolExecutor(options.workers)
-        stack.callback(threads.shutdown, cancel_futures=True)
-        stack.callback(halt.fill, True)
-        jobs = _jobs(lineup, options.engine)
-        played = _in_order(jobs, lambda chunk: threads.submit(play_chunk, chunk, halt), options.workers)
-        _store(run, played, advance)
-    return run
+        advance = stack.enter_context(progress.bar(len(matchups) * lineup.settings.games, done=remainder.games_kept))
+        played = stack.enter_context(closing(in_order(remainder.jobs(schedule, crew.size), crew, remainder.forfeits)))
+        _store(remainder, played, advance, progress)
 
 
-def _jobs(lineup: Lineup, engine: str) -> Iterator[Job]:
-    matchups = {key: lineup.matchup(key) for key in lineup.manifest.matchups}
-    compiled = {key: engine == "auto" and matchup.is_compiled for key, matchup in matchups.items()}
-    sizes = schedule.COMPILED if all(compiled.values()) else schedule.PYTHON
-    rows_per_game = sum(matchup.hunters for matchup in matchups.values())
-    for block in schedule.blocks(range(lineup.settings.games), rows_per_game, sizes):
-        for key, matchup in matchups.items():
-            for games, record in schedule.chunks(matchup, block, lineup.settings.recorded_games, compiled[key]):
-                yield Job(block, key, Chunk(matchup, games, record, compiled[key]))
-
-
-def _in_order(
-    jobs: Iterable[Job], submit: Callable[[Chunk], Future[Played]], workers: int
-) -> Iterator[tuple[Job, Played]]:
-    """Only a few chunks are ahead of the one awaited, which is what bounds memory."""
-    pending: deque[tuple[Job, Future[Played]]] = deque()
-    for job in jobs:
-        pending.append((job, submit(job.chunk)))
-        if len(pending) > CHUNKS_AHEAD_PER_WORKER * workers:
-            done, future = pending.popleft()
-            yield done, future.result()
-    while pending:
-        done, future = pending.popleft()
-        yield done, future.result()
-
-
-def _store(run: RunFolder, played: Iterable[tuple[Job, Played]], advance: Callable[[int], object]) -> None:
-    for block, parts in groupby(played, lambda part: part[0].block):
-        with write_block(run.path, block) as writer:
+def _store(
+    remainder: Remainder, played: Iterable[tuple[Job, Played]], advance: Callable[[int], object], progress: Progress
+) -> None:
+    run = remainder.run
+    forecast = disk.Forecast(run.absolute_path, run.manifest.settings)
+    for games, parts in groupby(played, lambda part: part[0].block):
+        old = Block(remainder.kept[games]) if games in remainder.kept else None
+        with write_block(run, games) as writer:
+            if old:
+                writer.copy(old, remainder.reusable(old))
             for job, (results, moves) in parts:
                 writer.add(job.key, results)
                 if moves is not None:
                     writer.add_turns(job.key, moves)
+                for stop in (fault for fault in results.faults if isinstance(fault, Stop)):
+                    progress.note(f"{stop.tree} was stopped in game {stop.game}: {stop.message}")
                 advance(len(job.chunk.games))
+                if job.is_last_of_block:
+                    break  # saved now, rather than when the next block's first chunk has been played
+            block = writer.finish()
+        for path in set(old.paths if old else ()) - set(block.paths):
+            path.unlink()
+        forecast.check(block)

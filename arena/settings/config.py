@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,7 +11,7 @@ from arena.entries.document import Item, Mapping, Scalar, Sequence, parse
 from arena.entries.files import read_file
 from arena.errors import InputError, blame, unknown
 
-TEXT_KEYS = ("description", "wumpuses", "hunters", "nodes", "baseline", "out")
+TEXT_KEYS = ("description", "wumpuses", "hunters", "nodes", "baseline", "out", "scheduler")
 """Their values stay text, even `007` or `no`."""
 MAX_LIST_DEPTH = 2
 MAX_VALUES = 1_000_000
@@ -56,7 +57,11 @@ def _item_lines(item: Item) -> tuple[int, ...]:
 
 def _value(key: str, item: Item, depth: int = 0) -> Any:
     if isinstance(item, Scalar):
-        return item.text if key in TEXT_KEYS and item.value is not None else item.value
+        if not item.text and not item.quoted:
+            raise InputError(f"{key} has no value; give one, or remove the line", line=item.line)
+        if key in TEXT_KEYS:
+            return None if item.value is None else item.text
+        return replace(item, quoted=False).value if item.text else item.text
     if isinstance(item, Mapping) or depth == MAX_LIST_DEPTH:
         raise InputError(f"{key} must be a single value or a list of values", line=item.line)
     if sum(len(part.items) for part in item.items if isinstance(part, Sequence)) > MAX_VALUES:

@@ -3,11 +3,13 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from arena.entries import roster
 from arena.entries.files import File, read_files
-from arena.entries.resolve import TOO_MANY_MATCHUPS, Entry, Resolver, require_distinct_names
+from arena.entries.resolve import TOO_MANY_MATCHUPS, Entry, Resolver, require_distinct_names, told_apart
 from arena.errors import InputError, blame, brief, unknown
 from arena.limits import MAX_MATCHUPS
 from arena.settings import options, values
@@ -30,7 +32,7 @@ class Request:
 
 def make_request(config: str | os.PathLike[str] | None = None, **keywords: Any) -> Request:
     """A keyword that is None counts as not given. If nothing says what to play, the default config does."""
-    for keyword in keywords.keys() - KEYS:
+    for keyword in sorted(keywords.keys() - KEYS):
         raise unknown("setting", keyword, KEYS)
     given = {key: Given(value) for key, value in keywords.items() if value is not None}
     if config is None and not given.keys() & WHAT_IS_PLAYED:
@@ -40,19 +42,24 @@ def make_request(config: str | os.PathLike[str] | None = None, **keywords: Any) 
     settings = Settings(**_checked(given, values.CHECKS))
     with blame(given["start"].path if "start" in given else None, given["start"].line if "start" in given else None):
         settings.require_room()
-    node_files = _node_files(given.get("nodes", Given(())))
-    hunters = _entries("hunters", given.get("hunters", Given("random")), node_files)
-    wumpuses = _entries("wumpuses", given.get("wumpuses") or Given(list(roster.wumpuses())), node_files)
+    how = _options(given)
+    resolver_in = partial(Resolver, _node_files(given.get("nodes", Given(()))), allow_python=how.python)
+    hunters = _entries("hunters", given.get("hunters", Given("random")), resolver_in)
+    wumpuses = _entries("wumpuses", given.get("wumpuses") or Given(list(roster.wumpuses())), resolver_in)
     if (matchups := len(wumpuses) * len(hunters) * len(settings.grids) * len(settings.teams)) > MAX_MATCHUPS:
         raise InputError(f"this run has {matchups:,} matchups: {TOO_MANY_MATCHUPS}")
     names = [entry.name for entry in wumpuses]
     if settings.baseline not in (None, *names):
         with blame(given["baseline"].path, given["baseline"].line):
             raise unknown("baseline", str(settings.baseline), names)
+    return Request(wumpuses, hunters, settings, how, str(given.get("description", Given("")).value))
+
+
+def _options(given: dict[str, Given]) -> Options:
     how = _checked(given, options.CHECKS)
     if "out" in how:
         how["out"] = given["out"].folder / how["out"]
-    return Request(wumpuses, hunters, settings, Options(**how), str(given.get("description", Given("")).value))
+    return Options(**how)
 
 
 def _checked(given: dict[str, Given], checks: dict[str, Callable[[Any], Any]]) -> dict[str, Any]:
@@ -71,8 +78,8 @@ def _node_files(given: Given) -> tuple[File, ...]:
     return read_files(paths, given.folder)
 
 
-def _entries(key: str, given: Given, node_files: tuple[File, ...]) -> tuple[Entry, ...]:
-    resolver, entries = Resolver(node_files, given.folder), []
+def _entries(key: str, given: Given, resolver_in: Callable[[Path], Resolver]) -> tuple[Entry, ...]:
+    resolver, entries = resolver_in(given.folder), []
     for position, spec in enumerate(listed(given.value)):
         with blame(given.path, given.item_lines[position] if given.item_lines else given.line):
             entries += resolver.entries(spec)
@@ -81,5 +88,6 @@ def _entries(key: str, given: Given, node_files: tuple[File, ...]) -> tuple[Entr
     with blame(given.path, given.line):
         if not entries:
             raise InputError(f"{key} must name at least one entry")
+        entries = told_apart(entries)
         require_distinct_names(entries)
     return tuple(entries)

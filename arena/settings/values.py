@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from typing import Any, TypeVar
 
 from arena import validate
 from arena.errors import InputError, brief
-from arena.limits import MAX_GAMES, MAX_GRID, MAX_SEED, MAX_TEAM, MAX_TURNS, MIN_GRID
+from arena.limits import MAX_GAMES, MAX_GRID, MAX_MATCHUPS, MAX_SEED, MAX_TEAM, MAX_TURNS, MIN_GRID
 
 T = TypeVar("T")
 Cell = tuple[int, int]
@@ -52,7 +53,11 @@ def team_sizes(teams: str) -> tuple[int, int]:
 
 def listed(value: Any) -> list[Any]:
     """Where a list is expected, one item will do."""
-    return list(value) if isinstance(value, Iterable) and not isinstance(value, str | bytes) else [value]
+    if not isinstance(value, Iterable) or isinstance(value, str | bytes):
+        return [value]
+    if len(items := list(islice(value, MAX_MATCHUPS + 1))) > MAX_MATCHUPS:
+        raise InputError(f"a list has over {MAX_MATCHUPS:,} values, which is the limit on matchups")
+    return items
 
 
 def cells(value: Any) -> tuple[Cell, ...]:
@@ -61,7 +66,7 @@ def cells(value: Any) -> tuple[Cell, ...]:
     for item in listed(value):
         if not isinstance(item, str):
             pairs.append(listed(item))
-        elif re.fullmatch(r"(\s*[0-9]{1,9}\s*,\s*[0-9]{1,9}(\s+|$))+", item):
+        elif re.fullmatch(r"\s*([0-9]{1,9}\s*,\s*[0-9]{1,9}(\s+|$))+", item):
             pairs += [[int(x), int(y)] for x, y in re.findall(r"(\d+)\s*,\s*(\d+)", item)]
         else:
             pairs.append([])

@@ -31,7 +31,7 @@ def read(block: Block, keys: Sequence[MatchupKey]) -> Iterator[tuple[int, list[R
     """The results of a few matchups at a time, with the row of the first."""
     step = max(1, GAMES_PER_READ // len(block.games))
     for first in range(0, len(keys), step):
-        yield first, block.read(keys[first : first + step])
+        yield first, block.read(keys[first : first + step], captures=False)
 
 
 def slabs(first: int, results: list[Results]) -> Iterator[Slab]:

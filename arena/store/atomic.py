@@ -5,13 +5,22 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+UNFINISHED = ".*.unfinished"
+
+
+@contextmanager
+def drafting(path: Path) -> Iterator[Path]:
+    """Gives a hidden path beside `path`. Whatever is still there when the block ends is removed."""
+    draft = path.with_name(UNFINISHED.replace("*", f"{path.name}.{os.getpid()}"))
+    try:
+        yield draft
+    finally:
+        draft.unlink(missing_ok=True)
+
 
 @contextmanager
 def writing(path: Path) -> Iterator[Path]:
     """Gives a path to write to, which becomes `path` if the block ends without an error."""
-    unfinished = path.with_name(f".{path.name}.{os.getpid()}.unfinished")
-    try:
-        yield unfinished
-        unfinished.replace(path)
-    finally:
-        unfinished.unlink(missing_ok=True)
+    with drafting(path) as draft:
+        yield draft
+        draft.replace(path)

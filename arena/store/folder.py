@@ -1,28 +1,33 @@
-"""A run's folder: made new, or opened to be read. Neither runs an entry."""
+"""A run's folder, and the blocks in it that count. Opening one runs no entry."""
 
 from __future__ import annotations
 
-import itertools
 import os
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 
 from arena.errors import InputError, blame
 from arena.store.atomic import writing
-from arena.store.blocks import GAMES, TURNS, Block
+from arena.store.blocks import GAMES, TURNS, Block, matchups_digest
 from arena.store.manifest import Manifest
 
 MANIFEST = "run.json"
 RESULTS = Path("results")
 REPORTS = ("summary", "leaderboard", "hunter_leaderboard", "comparisons", "capture_curve", "nodes")
-OWN_NAMES = (MANIFEST, GAMES, TURNS, "games.csv", "report.html", "figures", *(f"{report}.csv" for report in REPORTS))
+FIGURES = "figures"
+REPORT_FILES = ("games.csv", "report.html", *(f"{report}.csv" for report in REPORTS))
+OWN_NAMES = (MANIFEST, GAMES, TURNS, FIGURES, *REPORT_FILES)
+BLOCK_NAME = re.compile(r"[0-9]+-[0-9]+-[0-9a-f]+-[0-9a-f]+\.parquet")
 
 
 class RunFolder:
     def __init__(self, path: Path, manifest: Manifest) -> None:
         self.path, self.manifest = path, manifest
-        self._absolute = path.absolute()
+        self.absolute_path = path.absolute()
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> RunFolder:
@@ -36,55 +41,50 @@ class RunFolder:
         with blame(str(folder / MANIFEST)):
             return cls(folder, Manifest.from_json(content))
 
-    @classmethod
-    def create(cls, path: Path | None, manifest: Manifest) -> RunFolder:
-        try:
-            folder = _claim(path) if path else next(filter(None, map(_try_to_claim, _fresh_paths())))
-        except OSError as error:
-            raise InputError(f"can't make the run's folder: {error.strerror}", str(path or RESULTS)) from None
-        (folder / TURNS).mkdir()
-        run = cls(folder, manifest)
-        run.save_manifest()
-        return run
-
     def save_manifest(self) -> None:
-        with writing(self.path / MANIFEST) as path:
-            path.write_text(self.manifest.to_json(), encoding="utf-8")
+        with writing(self.path / MANIFEST) as path, path.open("w", encoding="utf-8") as stream:
+            stream.write(self.manifest.to_json())
+            stream.flush()
+            os.fsync(stream.fileno())  # a block that a power cut spoils can be played again, but this can't
+        for name in GAMES, TURNS:
+            (self.path / name).mkdir(exist_ok=True)
+
+    def remove_reports(self) -> None:
+        for path in *(self.path / name for name in REPORT_FILES), *(self.path / FIGURES).glob("*.svg"):
+            path.unlink(missing_ok=True)
+
+    def block_files(self) -> Iterator[Block]:
+        """All of them, in the order of their games. Each is made when asked for, so that its index is not kept."""
+        paths = (path for path in (self.absolute_path / GAMES).glob("*") if BLOCK_NAME.fullmatch(path.name))
+        return map(Block, sorted(paths, key=lambda path: (int(path.name.partition("-")[0]), path.name)))
+
+    def holds_every_matchup(self, block: Block) -> bool:
+        return block.matchups_digest == self._matchups_digest
 
     def blocks(self) -> Iterator[Block]:
-        """In the order of their games. Each is made when asked for, so that its index is not kept."""
-        names = (path.name for path in (self._absolute / GAMES).glob("[0-9]*-[0-9]*.parquet"))
-        for name in sorted(names, key=lambda name: int(name.partition("-")[0])):
-            yield Block(self._absolute, name)
+        """Those that hold every matchup, from game 0 up to the first gap."""
+        reached = 0
+        for block in filter(self.holds_every_matchup, self.block_files()):
+            if block.games.start == reached and block.games.stop <= self.manifest.settings.games:
+                reached = block.games.stop
+                yield block
 
     @property
     def games_played(self) -> int:
         """Per matchup. It is less than the settings ask for if the run was cut short."""
         return sum(len(block.games) for block in self.blocks())
 
-
-def require_free(path: Path) -> None:
-    if taken := [name for name in OWN_NAMES if os.path.lexists(path / name)]:
-        raise InputError(
-            f"this folder already holds a run ({taken[0]}), which is never overwritten; choose another", str(path)
-        )
+    @cached_property
+    def _matchups_digest(self) -> str:
+        return matchups_digest(self.manifest.matchups)
 
 
-def _claim(path: Path) -> Path:
-    require_free(path)
-    (path / GAMES).mkdir(parents=True)  # of two processes, only one can succeed
-    return path
-
-
-def _try_to_claim(path: Path) -> Path | None:
+def fresh_folder() -> Path:
+    """A new, empty folder under `results/`, named by the time."""
     RESULTS.mkdir(exist_ok=True)
-    try:
-        path.mkdir()
-    except FileExistsError:
-        return None
-    return _claim(path)
-
-
-def _fresh_paths() -> Iterator[Path]:
-    name = datetime.now().strftime("%Y-%m-%d_%H%M%S")
-    return (RESULTS / (f"{name}_{attempt}" if attempt > 1 else name) for attempt in itertools.count(1))
+    name, attempt = datetime.now().strftime("%Y-%m-%d_%H%M%S"), 0
+    while True:
+        attempt += 1
+        with suppress(FileExistsError):
+            (path := RESULTS / (f"{name}_{attempt}" if attempt > 1 else name)).mkdir()
+            return path

@@ -6,16 +6,16 @@ import ast
 import base64
 import itertools
 import json
-import pickle
 import platform
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-import cloudpickle
-
 from arena.entries.blueprint import Blueprint
 from arena.entries.files import File
+from arena.entries.neighbours import Neighbours
+from arena.entries.packed import PackedSource, pack
+from arena.entries.pickling import PickledFunction
 from arena.entries.tree import TreeSource
 from arena.errors import InputError
 from arena.game.rules import RULES_VERSION
@@ -40,25 +40,27 @@ class StoredTree:
     file: File
     arguments: tuple[tuple[str | None, Any], ...]
     node_files: tuple[File, ...]
-    pickled_function: str | None
+    neighbours: Neighbours
+    pickled: PickledFunction | None
     description: str
     params: dict[str, Any]
     outline: Outline
 
     @classmethod
     def of(cls, source: TreeSource, blueprint: Blueprint) -> StoredTree:
-        function = source.function and base64.b64encode(cloudpickle.dumps(source.function)).decode()
-        origin = source.name, source.file, source.arguments, source.node_files, function
+        packed = pack(source)
+        carried = (packed.neighbours, packed.pickled) if isinstance(packed, PackedSource) else ({}, None)
+        origin = source.name, source.file, source.arguments, source.node_files, *carried
         return cls(*origin, blueprint.description, blueprint.params, blueprint.outline)
 
     @property
     def runs_code(self) -> bool:
-        """Whether `source()`, or loading that, would run code that was stored with the run."""
-        return bool(self.pickled_function) or TreeSource(self.name, self.file, (), self.node_files).runs_code
+        """Whether loading `source()` would run code that was stored with the run."""
+        return self.source().runs_code
 
     def source(self) -> TreeSource:
-        function = pickle.loads(base64.b64decode(self.pickled_function)) if self.pickled_function else None
-        return TreeSource(self.name, self.file, self.arguments, self.node_files, function)
+        origin = self.name, self.file, self.arguments, self.node_files
+        return PackedSource(*origin, pickled=self.pickled, neighbours=self.neighbours)
 
 
 @dataclass(frozen=True)
@@ -98,14 +100,16 @@ class Manifest:
         return [(role, tree) for role, entry in sides for tree in entry.trees]
 
     def to_json(self) -> str:
+        texts: dict[str, str] = {}
         document = {
             "format_version": FORMAT_VERSION,
             "rules_version": self.rules_version,
             "versions": self.versions,
             "description": self.description,
             "settings": asdict(self.settings),
-            "wumpuses": [_entry_to_json(entry) for entry in self.wumpuses.values()],
-            "hunters": [_entry_to_json(entry) for entry in self.hunters.values()],
+            "wumpuses": [_entry_to_json(entry, texts) for entry in self.wumpuses.values()],
+            "hunters": [_entry_to_json(entry, texts) for entry in self.hunters.values()],
+            "texts": {digest: text for text, digest in texts.items()},
         }
         return json.dumps(document, indent=1) + "\n"
 
@@ -116,31 +120,55 @@ class Manifest:
             if (version := document["format_version"]) > FORMAT_VERSION:
                 raise InputError(f"the run has format version {version}; upgrade wumpus-arena to open it")
             settings = {key: CHECKS[key](value) for key, value in document["settings"].items() if value is not None}
-            sides = (
-                {entry["name"]: _entry_from_json(entry) for entry in document[key]} for key in ("wumpuses", "hunters")
+            texts = _checked_texts(document["texts"])
+            wumpuses, hunters = (
+                {entry["name"]: _entry_from_json(entry, texts) for entry in document[key]}
+                for key in ("wumpuses", "hunters")
             )
-            wumpuses, hunters = sides
             about = document["description"], document["rules_version"], document["versions"]
             return cls(Settings(**settings), wumpuses, hunters, *about)
         except InputError:
             raise
-        except (ValueError, KeyError, TypeError, AttributeError, SyntaxError) as error:
+        except (ValueError, KeyError, TypeError, AttributeError, SyntaxError, RecursionError) as error:
             raise InputError(f"it is damaged ({type(error).__name__}: {error})") from None
 
 
-def _file_to_json(file: File) -> dict[str, str]:
-    return {"path": file.path, "sha256": file.sha256, "text": file.text}
+def _file_to_json(file: File, texts: dict[str, str]) -> dict[str, str]:
+    """`texts` gathers each text's hash, so that a text is stored once however many entries use it."""
+    if file.text not in texts:
+        texts[file.text] = file.sha256
+    return {"path": file.path, "sha256": texts[file.text]}
 
 
-def _entry_to_json(entry: StoredEntry) -> dict[str, Any]:
+def _file_from_json(file: dict[str, str], texts: dict[str, str]) -> File:
+    return File(file["path"], texts[file["sha256"]])
+
+
+def _checked_texts(texts: dict[str, str]) -> dict[str, str]:
+    for digest, text in texts.items():
+        if File("", text).sha256 != digest:
+            raise ValueError("an entry's text does not match its hash")
+    return texts
+
+
+def _function_to_json(function: PickledFunction) -> dict[str, str]:
+    return {"fingerprint": function.fingerprint, "pickle": base64.b64encode(function.pickle).decode()}
+
+
+def _function_from_json(function: dict[str, str]) -> PickledFunction:
+    return PickledFunction(base64.b64decode(function["pickle"]), function["fingerprint"])
+
+
+def _entry_to_json(entry: StoredEntry, texts: dict[str, str]) -> dict[str, Any]:
     trees = [
         {
             "name": tree.name,
-            **_file_to_json(tree.file),
+            **_file_to_json(tree.file, texts),
             # As Python literals, because JSON would turn a tuple into a list.
             "arguments": [[keyword, repr(value)] for keyword, value in tree.arguments],
-            "node_files": [_file_to_json(file) for file in tree.node_files],
-            "pickled_function": tree.pickled_function,
+            "node_files": [_file_to_json(file, texts) for file in tree.node_files],
+            "neighbours": {module: _file_to_json(file, texts) for module, file in tree.neighbours.items()},
+            "function": tree.pickled and _function_to_json(tree.pickled),
             "description": tree.description,
             "params": tree.params,
             "outline": [node._asdict() for node in tree.outline],
@@ -150,14 +178,15 @@ def _entry_to_json(entry: StoredEntry) -> dict[str, Any]:
     return {"name": entry.name, "status": entry.status, "trees": trees}
 
 
-def _entry_from_json(entry: dict[str, Any]) -> StoredEntry:
+def _entry_from_json(entry: dict[str, Any], texts: dict[str, str]) -> StoredEntry:
     trees = (
         StoredTree(
             name=tree["name"],
-            file=File(tree["path"], tree["text"]),
+            file=_file_from_json(tree, texts),
             arguments=tuple((keyword, ast.literal_eval(value)) for keyword, value in tree["arguments"]),
-            node_files=tuple(File(file["path"], file["text"]) for file in tree["node_files"]),
-            pickled_function=tree["pickled_function"],
+            node_files=tuple(_file_from_json(file, texts) for file in tree["node_files"]),
+            neighbours={module: _file_from_json(file, texts) for module, file in tree["neighbours"].items()},
+            pickled=tree["function"] and _function_from_json(tree["function"]),
             description=tree["description"],
             params=tree["params"],
             outline=tuple(OutlineNode(**node) for node in tree["outline"]),

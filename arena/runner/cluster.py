@@ -1,0 +1,121 @@
+"""A crew on Dask distributed. Each chunk carries its entries, so the machines need share no disk."""
+
+from __future__ import annotations
+
+import hashlib
+import pickle
+import sys
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from arena import version
+from arena.errors import InputError
+from arena.runner.chunk import Chunk, Halt, Played, new_halt
+from arena.runner.crew import Ticket
+from arena.runner.progress import Progress
+from arena.runner.workers import Workers
+from arena.settings.options import Limits
+
+SECONDS_TO_CONNECT = 10
+SECONDS_BETWEEN_COUNTS = 2
+PLAYING_CODE = ("world.py", "trees/*.py", "compiler/*.py", "entries/*.py", "game/**/*.py", "runner/*.py")
+# An expression rather than a function of ours, so that a worker with any release, or none, can give its answer.
+ASK_RELEASE = "__import__('importlib').import_module('arena.runner.cluster').release()"
+
+
+def release() -> str:
+    """Two checkouts can have one version number, so the code that plays is compared too."""
+    python = ".".join(map(str, sys.version_info[:2]))
+    return f"wumpus-arena {version.VERSION} (code {_code_digest()}, Python {python})"
+
+
+@cache
+def _code_digest() -> str:
+    paths = sorted(path for pattern in PLAYING_CODE for path in Path(version.__file__).parent.glob(pattern))
+    return hashlib.sha256("".join(path.read_text(encoding="utf-8") for path in paths).encode()).hexdigest()[:8]
+
+
+class ClusterCrew:
+    def __init__(self, client: Any, limits: Limits) -> None:
+        self._client, self._limits, self.token = client, limits, uuid.uuid4().hex
+        self._executor = client.get_executor(pure=False)
+        self._size, self._counted_at = 0, -float("inf")
+
+    @property
+    def size(self) -> int:
+        """Workers may come and go."""
+        if time.monotonic() > self._counted_at + SECONDS_BETWEEN_COUNTS:
+            self._size, self._counted_at = sum(self._client.nthreads().values()), time.monotonic()
+        return max(1, self._size)
+
+    def play(self, chunk: Chunk) -> Ticket:
+        # Pickled here, so that a worker that joins late can compare releases before it reads anything.
+        work = pickle.dumps((chunk, self._limits))
+        return Ticket(self._executor.submit(play_on_worker, release(), self.token, work))
+
+
+@contextmanager
+def cluster_crew(scheduler: Any, limits: Limits, progress: Progress) -> Iterator[ClusterCrew]:
+    """`scheduler` is an address, or a client, which is left open."""
+    try:
+        import distributed
+    except ImportError:
+        raise InputError("a scheduler needs Dask: pip install 'wumpus-arena[cluster]'") from None
+    with ExitStack() as stack:
+        client = stack.enter_context(_connect(distributed, scheduler)) if isinstance(scheduler, str) else scheduler
+        if not client.nthreads():
+            progress.note("The scheduler has no workers yet. Waiting for one.")
+            client.wait_for_workers(1)
+        for address, theirs in client.run(eval, ASK_RELEASE, on_error="return").items():
+            _require_release(theirs if isinstance(theirs, str) else f"no usable arena ({theirs})", release(), address)
+        crew = ClusterCrew(client, limits)
+        try:
+            yield crew
+        except (distributed.KilledWorker, distributed.client.FutureCancelledError) as error:
+            raise ConnectionError(f"the cluster failed: {error}") from None
+        finally:
+            with suppress(OSError, RuntimeError):
+                if client.status == "running":
+                    client.run(dismiss, crew.token, limits, on_error="ignore")
+
+
+def _connect(distributed: Any, address: str) -> Any:
+    try:
+        return distributed.Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"can't reach a Dask scheduler at {address}: {error}") from None
+
+
+def _require_release(workers: str, clients: str, address: str) -> None:
+    if workers != clients:
+        raise InputError(
+            f"the worker {address} has {workers}, but this is {clients}; install the same on every machine"
+        )
+
+
+# What follows runs on the cluster's workers.
+
+_halts: dict[str, Halt] = {}
+
+
+@cache
+def _workers(limits: Limits) -> Workers:
+    return Workers(limits)
+
+
+def play_on_worker(clients_release: str, token: str, work: bytes) -> Played:
+    from distributed import get_worker
+
+    _require_release(release(), clients_release, get_worker().address)
+    chunk, limits = pickle.loads(work)
+    return _workers(limits).play(chunk, _halts.setdefault(token, new_halt()))
+
+
+def dismiss(token: str, limits: Limits) -> None:
+    _halts.setdefault(token, new_halt())[0] = True
+    _workers(limits).wardens.end_idle()

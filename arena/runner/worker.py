@@ -1,0 +1,105 @@
+"""The process that runs users' code. It has no terminal, and its warden may end it at any moment."""
+
+import os
+import pickle
+import signal
+import traceback
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from multiprocessing.connection import Connection
+from types import FrameType
+from typing import Any, NamedTuple
+
+import psutil
+
+from arena.errors import InputError
+from arena.game.matchup import NONE, SEAT, Matchup, Results
+from arena.game.plain import engine
+from arena.trees.nodes import DecisionTreeNode
+
+
+class Spot(NamedTuple):
+    """The method of a node that was running."""
+
+    node: str
+    path: str
+    line: int
+
+
+class LastWords(NamedTuple):
+    spot: Spot | None = None
+    heaviest: int = NONE
+    """The seat whose code took the most memory, if that was weighed."""
+    raised: str = ""
+
+
+class Scales:
+    """Stands in for the pulse, and charges each seat with what memory grew by while its code ran. It is slow."""
+
+    def __init__(self, pulse: Any) -> None:
+        self._pulse, self._process = pulse, psutil.Process()
+        self._used = self._process.memory_info().rss
+        self._grown: Counter[int] = Counter()
+
+    def __setitem__(self, index: int, value: int) -> None:
+        if index == SEAT:
+            self._charge()
+        self._pulse[index] = value
+
+    def heaviest(self) -> int:
+        self._charge()
+        return self._grown.most_common(1)[0][0]
+
+    def _charge(self) -> None:
+        before, self._used = self._used, self._process.memory_info().rss
+        self._grown[self._pulse[SEAT]] += self._used - before
+
+
+_pulse: Any = None
+
+
+def play(matchup: Matchup, games: range, record: bool) -> Results:
+    try:
+        return engine.play(matchup, games, record, _pulse)
+    except InputError as error:
+        raise RuntimeError(f"it loaded once, but not again: {error}") from None
+
+
+def serve(warden: Connection, wardens_end: Connection, shared: Any) -> None:
+    global _pulse
+    wardens_end.close()
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for stream in range(3):
+        os.dup2(nowhere, stream)
+    pulse = memoryview(shared).cast("B").cast("q")
+    while True:
+        call, weigh = warden.recv()
+        _pulse = Scales(pulse) if weigh else pulse
+        signal.signal(signal.SIGTERM, partial(_say_last_words, warden))
+        answer = _answer(pickle.loads(call))
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        warden.send(answer)
+
+
+def _answer(call: Callable[[], object]) -> bytes | LastWords:
+    try:
+        try:
+            return pickle.dumps(call(), pickle.HIGHEST_PROTOCOL)
+        except InputError as error:
+            return pickle.dumps(InputError(str(error.cause), error.path, error.line))
+    except BaseException as error:
+        return LastWords(raised=traceback.format_exception_only(error)[-1].strip())
+
+
+def _say_last_words(warden: Connection, _: int, frame: FrameType | None) -> None:
+    warden.send(LastWords(_spot(frame), _pulse.heaviest() if isinstance(_pulse, Scales) else NONE))
+    os._exit(1)
+
+
+def _spot(innermost: FrameType | None) -> Spot | None:
+    """The line is the method's first, since the one that a loop has reached differs from run to run."""
+    for frame, _ in reversed(list(traceback.walk_stack(innermost))):
+        if isinstance(node := frame.f_locals.get("self"), DecisionTreeNode):
+            return Spot(type(node).__name__, frame.f_code.co_filename, frame.f_code.co_firstlineno)
+    return None
