@@ -1,26 +1,35 @@
 """A stored run, as DataFrames."""
 
 import os
+import warnings
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
 import pandas as pd
 
+from arena.runner.replay import needs_trust, replay_game
 from arena.stats.reports import Reports
 from arena.store import tables
 from arena.store.folder import RunFolder
-from arena.text import counted
+from arena.store.selection import Selection
+from arena.text import counted, printable
+from arena.views.board import run_html
 
 
 class Run:
     """Each table is read when it is first asked for. Nothing but `replay` runs an entry."""
 
-    def __init__(self, folder: RunFolder) -> None:
-        self.folder = folder
+    def __init__(self, folder: RunFolder, trusted: bool = False) -> None:
+        """`trusted` lets `replay` run the Python entries that the run stored, without being told to."""
+        self.folder, self.trusted = folder, trusted
 
     def __repr__(self) -> str:
         matchups, games = len(self.folder.manifest.matchups), self.folder.games_played
         return f"<Run {str(self.path)!r}: {counted(matchups, 'matchup')} × {counted(games, 'game')}>"
+
+    def _repr_html_(self) -> str:
+        return run_html(self.reports)
 
     @property
     def path(self) -> Path:
@@ -74,6 +83,36 @@ class Run:
     def nodes(self) -> pd.DataFrame:
         """How often each node was visited, over all games."""
         return self.reports.nodes
+
+    def replay(
+        self,
+        game: int,
+        wumpus: str | Sequence[str] | None = None,
+        hunter: str | Sequence[str] | None = None,
+        grid: int | Sequence[int] | None = None,
+        teams: str | Sequence[str] | None = None,
+        *,
+        trust: bool = False,
+    ) -> pd.DataFrame:
+        """The rows that `turns` would hold for any game, recorded or not, in each matchup that the arguments fit.
+
+        A loaded run's Python entries are run only with `trust`; their recorded games are read instead. A warning
+        says so if a game ends in an error, or not as it did in the run.
+        """
+        parts = []
+        for key in Selection.of(wumpus, hunter, grid, teams).matchups(self.folder.manifest):
+            may_run = trust or (self.trusted and needs_trust(self.folder, key, game))
+            replay = replay_game(self.folder, key, game, may_run)
+            for warning in replay.warnings:
+                warnings.warn(printable(f"{key.wumpus} against {key.hunter}, game {game}: {warning}"), stacklevel=2)
+            parts.append(tables.turns_rows(key, replay.moves))
+        return tables.data_frame("turns", parts)
+
+    def report(self, exact: bool = False) -> Path:
+        """Write `report.html` and its figures in the run's folder, and return the page's path."""
+        from arena.views.report import write_report  # matplotlib is slow to import
+
+        return write_report(self.reports, exact)
 
     def _table(self, name: str) -> pd.DataFrame:
         return tables.data_frame(name, tables.pieces(self.folder, name))

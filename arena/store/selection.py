@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any, Self
 
-from arena.errors import unknown
-from arena.settings.values import CHECKS
-from arena.store.manifest import Manifest, MatchupKey
+from arena import validate
+from arena.errors import InputError, unknown
+from arena.settings.values import CHECKS, listed
+from arena.store.manifest import OK, Manifest, MatchupKey
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,16 @@ class Selection:
     teams: Sequence[str] = ()
     games: Sequence[int] = ()
 
+    @classmethod
+    def of(cls, wumpus: Any = None, hunter: Any = None, grid: Any = None, teams: Any = None) -> Self:
+        """Each may be one value, several, or None for all."""
+        return cls(*(() if value is None else listed(value) for value in (wumpus, hunter, grid, teams)))
+
     def matchups(self, manifest: Manifest) -> list[MatchupKey]:
+        for entries, names in (manifest.wumpuses, self.wumpuses), (manifest.hunters, self.hunters):
+            for name in filter(entries.__contains__, names):
+                if entries[name].status != OK:
+                    raise InputError(f"{name} played no game: {entries[name].status}")
         keys = manifest.matchups
         wanted = self.wumpuses, self.hunters, self.grids, CHECKS["teams"](self.teams) if self.teams else ()
         for field, values in zip(MatchupKey._fields, wanted, strict=True):
@@ -28,3 +39,8 @@ class Selection:
                     raise unknown(field, str(value), map(str, known))
             keys = [key for key in keys if not values or getattr(key, field) in values]
         return keys
+
+
+def require_game(manifest: Manifest, game: int) -> None:
+    if validate.whole("game", game, 0) >= manifest.settings.games:
+        raise InputError(f"the run has no game {game}; its games are 0 to {manifest.settings.games - 1:,}")

@@ -1,0 +1,73 @@
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from arena.cli import FAILED, complain
+from arena.cli._output import OutputFile, write_output
+from arena.errors import InputError
+from arena.text import printable
+
+if TYPE_CHECKING:
+    from arena.store.folder import RunFolder
+    from arena.store.manifest import MatchupKey
+
+
+@click.command()
+@click.argument("run")
+@click.option("--game", type=int, required=True, metavar="G", help="The game's number, counted from 0.")
+@click.option(
+    "-w", "--wumpus", "wumpuses", multiple=True, metavar="NAME", help="Give two to see both. [default: the first]"
+)
+@click.option("-H", "--hunter", metavar="NAME", help="[default: the first]")
+@click.option("--grid", type=int, metavar="N", help="[default: the first]")
+@click.option("--teams", metavar="WvH", help="[default: the first]")
+@click.option("--from", "first", type=int, metavar="T", help="Begin at this turn; a long game is shown in parts.")
+@click.option("--html", type=OutputFile(".html"), metavar="FILE", help="Write a page that plays the game.")
+@click.option("-y", "--yes", is_flag=True, help="Run the Python entries stored in the run, without asking.")
+def command(run: str, game: int, first: int | None, html: Path | None, yes: bool, **matchup: Any) -> None:
+    """Play any game of a run again, from the entries that the run stored.
+
+    The exit status is 1 if the game does not end as it did in the run.
+    """
+    from arena.runner.replay import needs_trust, replay_game
+    from arena.store.folder import RunFolder
+    from arena.views.episode import Episode
+    from arena.views.replay_page import replay_page
+    from arena.views.replay_terminal import print_replay
+
+    folder = RunFolder.open(run)
+    keys = _choose(folder, **matchup)
+    if not yes and (untrusted := [key for key in keys if needs_trust(folder, key, game)]):
+        yes = _ask(folder, untrusted)
+    episode = Episode(folder.manifest, [replay_game(folder, key, game, trust=yes) for key in keys])
+    if html:
+        write_output(html, replay_page(episode, first))
+        for warning in (warning for replay in episode.replays for warning in replay.warnings):
+            complain(warning, "warning")
+    else:
+        print_replay(episode, first)
+    if any(replay.mismatch for replay in episode.replays):
+        sys.exit(FAILED)
+
+
+def _choose(run: "RunFolder", wumpuses: tuple[str, ...], **setting: Any) -> list["MatchupKey"]:
+    from arena.store.selection import Selection
+
+    if len(wumpuses) > 2:
+        raise InputError("give one Wumpus, or two to see them side by side")
+    keys = Selection.of(wumpus=wumpuses, **setting).matchups(run.manifest)
+    if not keys:
+        raise InputError("the run has no matchup, since a whole side failed to load", str(run.path))
+    chosen = [keys[0]._replace(wumpus=name) for name in dict.fromkeys(wumpuses)] or keys[:1]
+    if len(keys) > len(chosen):
+        complain(f"{len(keys):,} matchups fit; -w, -H, --grid and --teams choose another than the first", "note")
+    return chosen
+
+
+def _ask(run: "RunFolder", keys: list["MatchupKey"]) -> bool:
+    """Without a terminal nobody can answer, and the replay is refused."""
+    names = dict.fromkeys(tree.name for key in keys for _, tree in run.manifest.trees(key) if tree.runs_code)
+    question = f"This runs the Python that the run stored for {', '.join(names)}, with your rights. Go on?"
+    return sys.stdin.isatty() and click.confirm(printable(question), abort=True, err=True)

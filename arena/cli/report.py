@@ -1,0 +1,18 @@
+import click
+
+from arena.text import printable
+
+
+@click.command()
+@click.argument("run")
+@click.option("--exact", is_flag=True, help="Solve for exact values and the best possible play, even if that is slow.")
+def command(run: str, exact: bool) -> None:
+    """Write report.html, and its figures as SVG, in a run's folder. No entry's Python is run."""
+    from arena.stats.reports import Reports
+    from arena.store.folder import RunFolder
+    from arena.views.report import write_report
+
+    reports = Reports(RunFolder.open(run))
+    page = write_report(reports, exact)
+    click.echo(printable(reports.finding))
+    click.echo(printable(f"Report: {page}"))

@@ -1,0 +1,45 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from arena.cli import _options
+from arena.cli._output import OutputFile, write_output
+
+
+@click.command()
+@click.argument("entry", required=False)
+@click.option("--run", metavar="RUN", help="Draw the tree as this run stored it, with each branch's share.")
+@click.option("-w", "--wumpus", "wumpuses", multiple=True, metavar="NAME", help="With --run: only against this Wumpus.")
+@click.option(
+    "-H",
+    "--hunter",
+    "hunters",
+    multiple=True,
+    metavar="NAME",
+    help="With --run: only against this hunter. Without ENTRY: the hunter to draw.",
+)
+@click.option("--grid", "grids", multiple=True, type=int, metavar="N", help="The grid, for --run or --at.")
+@click.option("--teams", multiple=True, metavar="WvH", help="With --run: only these team sizes.")
+@click.option("--at", metavar="CELLS", help='Mark the path taken with the Wumpus and the hunter at, say, "0,0 10,0".')
+@click.option("--turn", type=int, metavar="T", help="With --at: the turn. [default: 1]")
+@click.option("--state", metavar="NAME", help="With --at: the state before deciding. [default: the first]")
+@click.option("--fog", type=int, metavar="R", help="With --at: the fog's radius. [default: the run's, or none]")
+@_options.nodes
+@click.option("--svg", type=OutputFile(".svg"), help="Write SVG instead; - is standard output.")
+@click.option("--mermaid", type=OutputFile(".mmd"), help="Write Mermaid instead; - is standard output.")
+def command(entry: str | None, svg: Path | None, mermaid: Path | None, **flags: Any) -> None:
+    """Draw a tree: its shape, the branches that a run took, or its path for given positions."""
+    from arena.views.show import Showing, print_drawings
+
+    drawings = Showing(entry, **flags).drawings()
+    if svg:
+        from arena.views.tree_svg import standalone_svg
+
+        write_output(svg, standalone_svg(drawings))
+    if mermaid:
+        from arena.views.tree_mermaid import flowchart
+
+        write_output(mermaid, flowchart(drawings))
+    if not (svg or mermaid):
+        print_drawings(drawings)

@@ -1,0 +1,63 @@
+"""A leaderboard, as the report and a notebook show it."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from arena.stats.failures import entries
+from arena.stats.reports import Reports
+from arena.stats.wording import NOUNS, figures
+from arena.text import percent
+from arena.views.pages import render
+from arena.views.wording import turns
+
+MOST_ROWS = 200
+MOST_ROWS_IN_A_NOTEBOOK = 20
+
+
+class Board(NamedTuple):
+    """What `board.html` draws. Lengths are percentages of the plot's width."""
+
+    noun: str
+    rows: list[dict[str, Any]]
+    left_out: int
+    weights: str
+    best: float | None
+    best_length: float
+
+
+def board(
+    reports: Reports,
+    role: str,
+    exact: Mapping[str, float] | None = None,
+    best: float | None = None,
+    most: int = MOST_ROWS,
+) -> Board:
+    table = reports.leaderboard if role == "wumpus" else reports.hunter_leaderboard
+    scale = 100 / table["mean_turns_high"][:most].max()
+    reasons = {failure.entry: failure.reason for failure in reports.failures if failure.role == role}
+    rows = []
+    for row in table[:most].itertuples():
+        name = getattr(row, role)
+        cells = {
+            "rank": "" if pd.isna(row.mean_turns) else row.rank,
+            "name": name,
+            "description": entries(reports.run.manifest, role)[name].description,
+            "is_baseline": role == "wumpus" and name == reports.baseline and len(table) > 1,
+            "tied": row.tied_with_next,
+            "trouble": reasons.get(name, row.note if pd.isna(row.mean_turns) else ""),
+            "exact": turns(exact[name]) if exact and name in exact else "",
+            "figures": None,
+        }
+        if pd.notna(row.mean_turns):
+            values = row.mean_turns, row.mean_turns_low, row.mean_turns_high
+            lengths = [round(value * scale, 2) for value in values]
+            cells |= {"figures": figures(*values), "lengths": lengths, "captured": percent(row.capture_rate)}
+        rows.append(cells)
+    weights = next(iter(table["weights"]), "")
+    return Board(NOUNS[role], rows, len(table) - len(rows), weights, best, round((best or 0) * scale, 2))
+
+
+def run_html(reports: Reports) -> str:
+    return render("run.html", reports=reports, board=board(reports, "wumpus", most=MOST_ROWS_IN_A_NOTEBOOK))

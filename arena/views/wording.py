@@ -1,0 +1,17 @@
+"""Numbers and names, as the drawings write them."""
+
+from arena.text import printable
+
+
+def turns(value: float) -> str:
+    return f"{value:,.{2 if abs(value) < 100 else 1 if abs(value) < 10_000 else 0}f}"
+
+
+def shortened(text: str, length: int) -> str:
+    """The end is kept too, because that is where the names of a sweep differ."""
+    text = printable(text)
+    return text if len(text) <= length else f"{text[: length // 2]}…{text[-((length - 1) // 2) :]}"
+
+
+def setting_name(hunter: str, grid: int, teams: str) -> str:
+    return f"{hunter}, {grid:,}×{grid:,}" + ("" if teams == "1v1" else f", {teams}")
