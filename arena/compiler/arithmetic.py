@@ -3,14 +3,17 @@
 import math
 import operator
 from collections.abc import Callable, Sequence
+from enum import Enum, IntEnum
+from types import FunctionType
 from typing import Any
 
-from arena.compiler.values import Number, Obstacle, Symbolic
+from arena.compiler.values import Items, Number, Obstacle, Symbolic, Table
 
 MAX_STATEMENTS = 1500
 EXACT_IN_FLOAT32 = 2**24
 EXACT_IN_FLOAT64 = 2**53
 MAX_EXPONENT = 53
+HARMLESS_IN_AN_ENUM = ("__new__", "__init__", "__repr__", "__str__", "__format__", "__reduce_ex__")
 
 OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "//": operator.floordiv,
@@ -21,7 +24,15 @@ OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
 
 
 def is_number(value: object) -> bool:
-    return type(value) in (bool, int, float, Number)
+    return type(value) in (bool, int, float, Number) or (isinstance(value, IntEnum) and is_plain_member(value))
+
+
+def is_plain_member(value: object) -> bool:
+    """Whether this is a member of an Enum or IntEnum that adds no operators of its own."""
+    if not isinstance(value, Enum) or type(value).__bases__ not in ((Enum,), (IntEnum,)):
+        return False
+    own = (name for name, part in vars(type(value)).items() if isinstance(part, FunctionType))
+    return not any(name.startswith("__") and name not in HARMLESS_IN_AN_ENUM for name in own)
 
 
 def number(value: Any) -> Number:
@@ -29,9 +40,10 @@ def number(value: Any) -> Number:
     if isinstance(value, Number):
         return value
     if type(value) is float:
-        return Number(f"({value!r})", float)
-    if type(value) not in (bool, int):
+        return Number(f"({value!r})", float, 0, 0)
+    if not is_number(value):
         raise Obstacle(f"it uses {describe(value)} as a number")
+    value = value if type(value) is bool else int(value)
     _require_exact(value, value)
     return Number(repr(value), type(value), int(value), int(value))
 
@@ -39,13 +51,19 @@ def number(value: Any) -> Number:
 def describe(value: object) -> str:
     if value is None:
         return "None"
-    return getattr(value, "role", "a value") if isinstance(value, Symbolic) else f"a {type(value).__name__}"
+    if isinstance(value, Number):
+        return "a float" if value.kind is float else "a whole number"
+    if isinstance(value, Symbolic):
+        return getattr(value, "role", "a sequence" if isinstance(value, Items | Table) else "a method")
+    kind = type(value)
+    name = f"NumPy {kind.__name__}" if kind.__module__ == "numpy" else kind.__name__
+    return f"{'an' if name[0].lower() in 'aeio' else 'a'} {name}"
 
 
 def storage(kind: type, low: int, high: int) -> str:
+    _require_exact(low, high)
     if kind is not int:
         return "boolean" if kind is bool else "float64"
-    _require_exact(low, high)
     return next(f"int{bits}" for bits in (16, 32, 64) if -(2 ** (bits - 1)) <= low and high < 2 ** (bits - 1))
 
 
@@ -100,23 +118,22 @@ class Arithmetic:
             return yes if condition else no
         if yes is no:
             return yes
-        if type(yes) is type(no) is tuple and len(yes) == len(no):
-            return tuple(self.select(condition, *pair) for pair in zip(yes, no, strict=True))
+        if type(yes) is type(no) and type(yes) in (tuple, list) and len(yes) == len(no):
+            return type(yes)(self.select(condition, *pair) for pair in zip(yes, no, strict=True))
         if not (is_number(yes) and is_number(no)):
             raise Obstacle(f"it chooses between {describe(yes)} and {describe(no)}")
         a, b = number(yes), number(no)
-        if (a.kind is float) != (b.kind is float):
-            raise Obstacle("it chooses between a whole number and a float")
-        kind, low, high = a.kind if a.kind is b.kind else int, min(a.low, b.low), max(a.high, b.high)
+        kind = a.kind if a.kind is b.kind else float if float in (a.kind, b.kind) else int
+        low, high = min(a.low, b.low), max(a.high, b.high)
         cast = storage(kind, low, high)
         return self.let(f"select({condition.name}, {cast}({a.name}), {cast}({b.name}))", kind, low, high)
 
-    def pick(self, index: Number, options: Sequence[Any]) -> Any:
-        """`options[index]`, for an index that is in range wherever it matters."""
-        picked = options[-1]
-        for position, option in enumerate(options[:-1]):
-            picked = self.select(self.compare("==", index, position), option, picked)
-        return picked
+    def first(self, options: Sequence[tuple[Any, Any]]) -> Any:
+        """Of these (condition, value) pairs, the value of the first that holds, or else of the last."""
+        *earlier, (_, value) = options
+        for condition, option in reversed(earlier):
+            value = self.select(condition, option, value)
+        return value
 
     def compare(self, symbol: str, left: Any, right: Any) -> Any:
         a, b, test = number(left), number(right), OPERATORS[symbol]
@@ -131,38 +148,39 @@ class Arithmetic:
 
     def binary(self, symbol: str, left: Any, right: Any) -> Any:
         a, b = number(left), number(right)
-        if symbol in ("**", "<<") and b.kind is not float and b.high > MAX_EXPONENT:
+        if symbol in ("**", "<<") and not isinstance(right, Number) and b.high > MAX_EXPONENT:
             raise Obstacle("a whole number in it may grow too large")
         if not isinstance(left, Number) and not isinstance(right, Number):
             return fold(OPERATORS[symbol], left, right)
         if symbol == "/":
-            return self.let(f"float64({a.name}) / float64({self._divisor(right).name})", float)
+            return self.let(f"float64({a.name}) / float64({self._divisor(right).name})", float, 0, 0)
         if float in (a.kind, b.kind):
+            if symbol == "**":
+                return self._real_power(a, right)
             if symbol not in ("+", "-", "*"):
                 raise Obstacle(f"it uses {symbol} with a float")
-            return self.let(f"float64({a.name}) {symbol} float64({b.name})", float)
+            return self.let(f"float64({a.name}) {symbol} float64({b.name})", float, *_bounds(symbol, a, b))
         if symbol in ("&", "|", "^"):
             return self._bitwise(symbol, a, b)
         if symbol in ("//", "%"):
             return self._divide(symbol, a, right)
         if symbol in ("**", "<<", ">>"):
             return self._power(symbol, a, right)
-        corners = [OPERATORS[symbol](x, y) for x in (a.low, a.high) for y in (b.low, b.high)]
-        return self.let(f"{_widened(a)} {symbol} {_widened(b)}", int, min(corners), max(corners))
+        return self.let(f"{_widened(a)} {symbol} {_widened(b)}", int, *_bounds(symbol, a, b))
 
     def absolute(self, value: Any) -> Any:
         if not isinstance(value, Number):
-            return fold(abs, value)
-        if value.kind is float:
-            return self.let(f"abs({value.name})", float)
+            return fold(abs, _constant(value))
         high = max(-value.low, value.high)
+        if value.kind is float:
+            return self.let(f"abs({value.name})", float, 0, high)
         return self.let(f"abs({storage(int, 0, high)}({value.name}))", int, 0, high)
 
     def square_root(self, value: Any) -> Any:
         if not isinstance(value, Number):
-            return fold(math.sqrt, value)
+            return fold(math.sqrt, _constant(value))
         self.raise_if(self.compare("<", value, 0))
-        return self.let(f"sqrt(abs(float64({value.name})))", float)
+        return self.let(f"sqrt(abs(float64({value.name})))", float, 0, 0)
 
     def _divisor(self, value: Any) -> Number:
         is_zero = self.compare("==", value, 0)
@@ -199,10 +217,33 @@ class Arithmetic:
             return self.let(f"{_widened(a)} >> {exponent}", int, a.low >> exponent, a.high >> exponent)
         if symbol == "<<":
             return self.binary("*", a, 2**exponent)
-        product: Any = 1
-        for _ in range(exponent):
-            product = self.binary("*", product, a)
+        product: Any = 1 if exponent % 2 == 0 else self.binary("+", a, 0)
+        for _ in range(exponent // 2):
+            product = self.binary("*", product, self.binary("*", a, a))
         return product
+
+    def _real_power(self, a: Number, exponent: Any) -> Number:
+        """Only where Python's answer is real: a root of a whole number that is not negative, or a whole power."""
+        is_root = type(exponent) is float and 0 < exponent <= 1 and a.kind is not float and a.low >= 0
+        if not is_root and (type(exponent) is not int or not 0 <= exponent <= MAX_EXPONENT):
+            raise Obstacle("it uses ** with a float, where the answer may not be a real number")
+        size = 0 if is_root else max(-a.low, a.high) ** exponent
+        result = self.let(f"power(float64({a.name}), float64({exponent}))", float, -size, size)
+        if not is_root:
+            is_infinite = [self.compare("==", self.absolute(value), math.inf) for value in (a, result)]
+            self.raise_if(self.both(self.negate(is_infinite[0]), is_infinite[1]))
+        return result
+
+
+def _bounds(symbol: str, a: Number, b: Number) -> tuple[int, int]:
+    corners = [OPERATORS[symbol](x, y) for x in (a.low, a.high) for y in (b.low, b.high)]
+    return 0 if symbol == "*" and a == b else min(corners), max(corners)
+
+
+def _constant(value: Any) -> Any:
+    """The value, once it is known to be a number on which a function runs nobody's code."""
+    number(value)
+    return value
 
 
 def fold(function: Callable[..., Any], *constants: Any) -> Any:

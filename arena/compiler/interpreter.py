@@ -1,255 +1,144 @@
-"""Runs a method's syntax tree on symbolic values. Syntax that has no case here is not compiled."""
+"""Runs a function's statements on symbolic values. Loops are unrolled, and calls are inlined."""
 
 import ast
-import builtins
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from types import FunctionType, ModuleType
-from typing import Any
+from functools import reduce
+from types import FunctionType, MethodType
+from typing import Any, NamedTuple
 
-from arena.compiler.arithmetic import Arithmetic, describe, number
-from arena.compiler.operations import MISSING, SEQUENCES, Operations, class_attribute, has_plain_attributes
-from arena.compiler.situation import Situation
-from arena.compiler.source import definition
-from arena.compiler.values import Method, Obstacle, Super, View
-from arena.trees.nodes import DecisionTreeNode, derived
+from arena.compiler.expressions import Expressions, Frame, unsupported
+from arena.compiler.source import body_of
+from arena.compiler.values import Method, Obstacle
 
 MAX_CALL_DEPTH = 12
-MAX_CALLS = 500
-SYMBOLS: dict[type, str] = {
-    ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%", ast.Pow: "**",
-    ast.LShift: "<<", ast.RShift: ">>", ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^",
-    ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=",
-    ast.Is: "is", ast.IsNot: "is not", ast.In: "in", ast.NotIn: "not in",
-}  # fmt: skip
+SUBJECT = "<subject>"
 
 
-@dataclass
-class Frame:
-    function: FunctionType
+class End(NamedTuple):
+    """Where some games have got to, and their local variables there."""
+
+    path: Any
     names: dict[str, Any]
-    truth_only: bool
-    """Whether the caller only tests the result, so that results of different types can be merged."""
-    results: list[tuple[Any, Any]] = field(default_factory=list)
-    """Each value returned, with the path on which it is."""
 
 
-class Interpreter:
-    def __init__(self, node: DecisionTreeNode, math: Arithmetic, situation: Situation) -> None:
-        self.node, self.math, self.situation = node, math, situation
-        self.operations = Operations(math, situation)
-        self.frames: list[Frame] = []
-        self.calls = 0
+Jumps = dict[type, list[End]]
+"""The games that have left the body of the innermost loop, by `break` or by `continue`."""
 
+
+class Interpreter(Expressions):
     def call(self, function: Any, *arguments: Any, keywords: dict[str, Any] | None = None, truth: bool = False) -> Any:
+        if isinstance(function, MethodType):
+            function = Method(function.__func__, function.__self__)
         if isinstance(function, Method):
             function, arguments = function.function, (function.owner, *arguments)
         if not isinstance(function, FunctionType):
-            result = MISSING if keywords else self.operations.call_built_in(function, list(arguments))
-            if result is MISSING:
-                raise Obstacle(f"it calls {getattr(function, '__name__', describe(function))}()")
+            result = self.functions.call(function, arguments, keywords or {})
             return self.operations.truth(result) if truth else result
-        self.calls += 1
-        if len(self.frames) >= MAX_CALL_DEPTH or self.calls > MAX_CALLS:
+        if len(self.frames) >= MAX_CALL_DEPTH:
             raise Obstacle("it makes too many calls")
         frame = Frame(function, _bind(function, arguments, keywords or {}), truth)
-        body = definition(function).body
+        body = body_of(function)
         self.frames.append(frame)
-        with self._only_if(True):
-            self._run([*body, ast.copy_location(ast.Return(None), body[-1])])
+        with self.only_if(True):
+            self._run([*body, ast.copy_location(ast.Return(None), body[-1])], {})
         with self._blamed_on(body[-1]):
-            *earlier, (_, result) = frame.results
-            for path, value in reversed(earlier):
-                result = self.math.select(path, value, result)
+            if not frame.results:
+                raise Obstacle("it always raises")
+            result = self.math.first(frame.results)
         self.frames.pop()
         return result
 
-    def attribute(self, owner: Any, name: str) -> Any:
-        if isinstance(owner, View):
-            return self.situation.read(owner, name)
-        if not has_plain_attributes(owner, self.node):
-            raise Obstacle(f"it reads .{name} of {describe(owner)}")
-        instance = owner.owner if isinstance(owner, Super) else owner
-        found = class_attribute(owner, name)
-        if type(found) is not property and not isinstance(owner, Super | type) and not inspect.isdatadescriptor(found):
-            if owner is self.node and name in self.situation.shapes:
-                return self.situation.own_attribute(name)
-            if name in getattr(owner, "__dict__", ()):
-                return vars(owner)[name]
-        if type(found) is staticmethod:
-            return found.__func__
-        if isinstance(found, FunctionType):
-            return found if isinstance(owner, type) else Method(found, instance)
-        if type(found) in (property, derived) and not isinstance(owner, type | ModuleType):
-            return self.call(found.fget, instance)
-        if found is MISSING or hasattr(type(found), "__get__"):
-            raise Obstacle(f"it reads .{name} of {describe(instance)}")
-        return found
-
-    def _run(self, statements: list[ast.stmt]) -> None:
+    def _run(self, statements: list[ast.stmt], jumps: Jumps) -> None:
         for statement in statements:
             if self.math.path is False:
                 return
+            self.frames[-1].statement_path = self.math.path
             with self._blamed_on(statement):
-                self._execute(statement)
+                self._execute(statement, jumps)
 
-    def _execute(self, statement: ast.stmt) -> None:
-        frame = self.frames[-1]
+    def _execute(self, statement: ast.stmt, jumps: Jumps) -> None:
+        frame, math = self.frames[-1], self.math
         match statement:
             case ast.Pass() | ast.Expr(value=ast.Constant()):
                 pass
+            case ast.Expr(value=value):
+                self.evaluate(value)
             case ast.Return(value=value):
-                result = (self._test if frame.truth_only else self._evaluate)(value or ast.Constant(None))
-                frame.results.append((self.math.path, result))
-                self.math.path = False
+                result = (self.test if frame.truth_only else self.evaluate)(value or ast.Constant(None))
+                frame.results.append((math.path, result))
+                math.path = False
             case ast.Assign(targets=targets, value=value):
-                result = self._evaluate(value)
+                result = self.evaluate(value)
                 for target in targets:
-                    self._assign(target, result)
+                    self.assign(target, result)
             case ast.AnnAssign(target=target, value=ast.expr() as value):
-                self._assign(target, self._evaluate(value))
+                self.assign(target, self.evaluate(value))
             case ast.AugAssign(target=ast.Name() as target, op=operator, value=value):
-                self._assign(target, self._evaluate(ast.BinOp(target, operator, value)))
+                self.assign(target, self.evaluate(ast.BinOp(target, operator, value)))
+            case ast.AugAssign(target=target):
+                self.assign(target, None)
             case ast.If():
-                self._branch(statement)
-            case ast.Assign(targets=[target]) | ast.AugAssign(target=target):
-                self._assign(target, None)
+                self._branch(statement, jumps)
+            case ast.Match(subject=subject, cases=cases):
+                frame.names[SUBJECT] = self.evaluate(subject)
+                self._run(reduce(_case_or, reversed(cases), []), jumps)
+            case ast.For(orelse=[]):
+                self._loop(statement)
+            case ast.Break() | ast.Continue():
+                jumps[type(statement)].append(End(math.path, frame.names))
+                math.path = False
+            case ast.Assert(test=test, msg=None | ast.Constant()):
+                math.raise_if(__debug__ and math.negate(self.test(test)))
+            case ast.Raise(exc=ast.expr() as error, cause=None) if self._is_plain_error(error):
+                math.raise_if(True)
+                math.path = False
             case _:
-                raise _unsupported(statement)
+                raise unsupported(statement)
 
-    def _assign(self, target: ast.expr, value: Any) -> None:
-        match target:
-            case ast.Name(id=name):
-                self.frames[-1].names[name] = value
-            case ast.Tuple(elts=parts) if type(value) in SEQUENCES and len(value) == len(parts):
-                for part, item in zip(parts, value, strict=True):
-                    self._assign(part, item)
-            case _:
-                raise Obstacle(f"it assigns to {ast.unparse(target)}")
-
-    def _branch(self, statement: ast.If) -> None:
+    def _branch(self, statement: ast.If, jumps: Jumps) -> None:
         math, frame = self.math, self.frames[-1]
-        condition = self._test(statement.test)
-        before, names, returns, ends = math.path, frame.names, len(frame.results), []
+        condition = self.test(statement.test)
+        before, names, starts, ends = math.path, frame.names, [], []
         for taken, body in (condition, statement.body), (math.negate(condition), statement.orelse):
             math.path, frame.names = math.both(before, taken), dict(names)
-            self._run(body)
-            if math.path is not False:
-                ends.append((math.path, frame.names))
-        if len(ends) < 2:
-            math.path, frame.names = ends[0] if ends else (False, {})
-            return
-        (yes_path, yes), (no_path, no) = ends
-        math.path = before if len(frame.results) == returns else math.either(yes_path, no_path)
-        frame.names = {name: math.select(condition, yes[name], no[name]) for name in yes if name in no}
+            starts.append(math.path)
+            self._run(body, jumps)
+            ends.append(End(math.path, frame.names))
+        self._join(ends)
+        if starts == [end.path for end in ends]:
+            math.path = before
 
-    def _test(self, expression: ast.expr) -> Any:
-        match expression:
-            case ast.BoolOp():
-                return self._short_circuit(expression.op, expression.values, self._test)
-            case ast.IfExp():
-                return self._conditional(expression, self._test)
-            case ast.Call():
-                return self._call(expression, truth=True)
-        return self.operations.truth(self._evaluate(expression))
-
-    def _evaluate(self, expression: ast.expr) -> Any:
-        math = self.math
-        match expression:
-            case ast.Constant(value=value):
-                return value
-            case ast.Name(id=name):
-                return self._look_up(name)
-            case ast.Attribute(value=owner, attr=name):
-                return self.attribute(self._evaluate(owner), name)
-            case ast.Tuple(elts=items):
-                return tuple(map(self._evaluate, items))
-            case ast.List(elts=items):
-                return list(map(self._evaluate, items))
-            case ast.Subscript(value=container, slice=index):
-                return self.operations.item(self._evaluate(container), self._evaluate(index))
-            case ast.BinOp(left=left, op=operator, right=right) if type(operator) in SYMBOLS:
-                return math.binary(SYMBOLS[type(operator)], self._evaluate(left), self._evaluate(right))
-            case ast.UnaryOp(op=ast.Not(), operand=operand):
-                return math.negate(self._test(operand))
-            case ast.UnaryOp(op=ast.USub() | ast.UAdd() as sign, operand=operand):
-                return math.binary("*", self._evaluate(operand), -1 if isinstance(sign, ast.USub) else 1)
-            case ast.UnaryOp(op=ast.Invert(), operand=operand) if number(value := self._evaluate(operand)).kind is int:
-                return math.binary("-", -1, value)
-            case ast.BoolOp(op=operator, values=operands):
-                return self._short_circuit(operator, operands, self._evaluate)
-            case ast.IfExp():
-                return self._conditional(expression, self._evaluate)
-            case ast.Compare():
-                return self._compare(expression)
-            case ast.Call():
-                return self._call(expression, truth=False)
-        raise _unsupported(expression)
-
-    def _look_up(self, name: str) -> Any:
+    def _loop(self, loop: ast.For) -> None:
         frame = self.frames[-1]
-        code = frame.function.__code__
-        if name in frame.names:
-            return frame.names[name]
-        if name in code.co_freevars:
-            return inspect.getclosurevars(frame.function).nonlocals[name]
-        if name not in (*code.co_varnames, *code.co_cellvars):
-            for scope in frame.function.__globals__, vars(builtins):
-                if name in scope:
-                    return scope[name]
-        raise Obstacle(f"{name} may have no value")
-
-    def _call(self, call: ast.Call, truth: bool) -> Any:
-        function = self._evaluate(call.func)
-        if function is super and not call.args and not truth:
-            frame = self.frames[-1]
-            return Super(self._look_up("__class__"), frame.names[frame.function.__code__.co_varnames[0]])
-        if any(keyword.arg is None for keyword in call.keywords):
-            raise _unsupported(call)
-        arguments = [self._evaluate(argument) for argument in call.args]
-        keywords = {str(keyword.arg): self._evaluate(keyword.value) for keyword in call.keywords}
-        return self.call(function, *arguments, keywords=keywords, truth=truth)
-
-    def _short_circuit(
-        self, operator: ast.boolop, operands: list[ast.expr], evaluate: Callable[[ast.expr], Any]
-    ) -> Any:
-        first = evaluate(operands[0])
-        if len(operands) == 1:
-            return first
-        truth = self.operations.truth(first)
-        goes_on = truth if isinstance(operator, ast.And) else self.math.negate(truth)
-        if goes_on is False:
-            return first
-        with self._only_if(goes_on):
-            return self.math.select(goes_on, self._short_circuit(operator, operands[1:], evaluate), first)
-
-    def _conditional(self, expression: ast.IfExp, evaluate: Callable[[ast.expr], Any]) -> Any:
-        condition = self._test(expression.test)
-        if isinstance(condition, bool):
-            return evaluate(expression.body if condition else expression.orelse)
-        with self._only_if(condition):
-            yes = evaluate(expression.body)
-        with self._only_if(self.math.negate(condition)):
-            return self.math.select(condition, yes, evaluate(expression.orelse))
-
-    def _compare(self, chain: ast.Compare) -> Any:
-        holds, left = True, self._evaluate(chain.left)
-        for operator, operand in zip(chain.ops, chain.comparators, strict=True):
-            if holds is False:
+        broken: list[End] = []
+        for item in self.operations.items(self.evaluate(loop.iter)):
+            if self.math.path is False:
                 break
-            with self._only_if(holds):
-                right = self._evaluate(operand)
-            holds, left = self.math.both(holds, self.operations.compare(SYMBOLS[type(operator)], left, right)), right
-        return holds
+            continued: list[End] = []
+            self.assign(loop.target, item)
+            self._run(loop.body, {ast.Break: broken, ast.Continue: continued})
+            self._join([*continued, End(self.math.path, frame.names)])
+        self._join([*broken, End(self.math.path, frame.names)])
 
-    @contextmanager
-    def _only_if(self, condition: Any) -> Iterator[None]:
-        before = self.math.path
-        self.math.path = self.math.both(before, condition)
-        yield
-        self.math.path = before
+    def _join(self, ends: list[End]) -> None:
+        """Go on with the games of all these. A variable that some of them lack has no value."""
+        ends = [end for end in ends if end.path is not False]
+        shared = [name for name in ends[0].names if all(name in end.names for end in ends)] if ends else []
+        self.frames[-1].names = {
+            name: self.math.first([(end.path, end.names[name]) for end in ends]) for name in shared
+        }
+        self.math.path = reduce(self.math.either, (end.path for end in ends), False)
+
+    def _is_plain_error(self, error: ast.expr) -> bool:
+        """Whether making this exception reads nothing and runs nobody's code."""
+        if isinstance(error, ast.Call):
+            if error.keywords or not all(isinstance(argument, ast.Constant) for argument in error.args):
+                return False
+            error = error.func
+        kind = self.evaluate(error)
+        return isinstance(kind, type) and issubclass(kind, Exception) and kind.__module__ == "builtins"
 
     @contextmanager
     def _blamed_on(self, statement: ast.stmt) -> Iterator[None]:
@@ -263,6 +152,25 @@ class Interpreter:
             raise
 
 
+def _case_or(otherwise: list[ast.stmt], case: ast.match_case) -> list[ast.stmt]:
+    """A case of a `match`, as an `if`."""
+    test = ast.BoolOp(ast.And(), [_matches(case.pattern), case.guard or ast.Constant(True)])
+    return [ast.copy_location(ast.If(test, case.body, otherwise), case.pattern)]
+
+
+def _matches(pattern: ast.pattern) -> ast.expr:
+    match pattern:
+        case ast.MatchValue(value=value):
+            return ast.Compare(ast.Name(SUBJECT), [ast.Eq()], [value])
+        case ast.MatchSingleton(value=singleton):
+            return ast.Compare(ast.Name(SUBJECT), [ast.Is()], [ast.Constant(singleton)])
+        case ast.MatchOr(patterns=patterns):
+            return ast.BoolOp(ast.Or(), list(map(_matches, patterns)))
+        case ast.MatchAs(pattern=None, name=None):
+            return ast.Constant(True)
+    raise unsupported(pattern)
+
+
 def _bind(function: FunctionType, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> dict[str, Any]:
     if function.__code__.co_flags & (inspect.CO_GENERATOR | inspect.CO_VARARGS | inspect.CO_VARKEYWORDS):
         raise Obstacle(f"it calls {function.__name__}(), which yields or takes *args")
@@ -272,7 +180,3 @@ def _bind(function: FunctionType, arguments: tuple[Any, ...], keywords: dict[str
         raise Obstacle(f"it calls {function.__name__}() with the wrong arguments") from None
     bound.apply_defaults()
     return dict(bound.arguments)
-
-
-def _unsupported(syntax: ast.AST) -> Obstacle:
-    return Obstacle(f"it uses `{ast.unparse(syntax).splitlines()[0][:60]}`")

@@ -1,24 +1,38 @@
-"""What Python's operators and built-in functions do with values that need not be numbers."""
+"""What Python's operators do with values that need not be numbers."""
 
-import math
+from collections.abc import Sequence
 from enum import Enum
 from functools import reduce
-from types import FunctionType, ModuleType
+from itertools import islice
 from typing import Any
 
-from arena.compiler.arithmetic import OPERATORS, Arithmetic, describe, fold, is_number, number
+from arena.compiler.arithmetic import (
+    MAX_STATEMENTS,
+    OPERATORS,
+    Arithmetic,
+    describe,
+    fold,
+    is_number,
+    is_plain_member,
+    number,
+)
 from arena.compiler.situation import Situation
-from arena.compiler.values import Method, Number, Obstacle, Super, Symbolic, Table, View
-from arena.trees.nodes import DecisionTreeNode
+from arena.compiler.values import Items, Number, Obstacle, Table, View
 
 SEQUENCES = (tuple, list)
-COLLECTIONS = (tuple, list, set, frozenset, dict)
-MISSING = object()
+COLLECTIONS = (tuple, list, set, frozenset, dict, range)
 
 
 def is_plain(value: object) -> bool:
     """Whether this is a constant on which Python's operators run nobody's code."""
     return value is None or type(value) in (bool, int, float, str)
+
+
+def is_key(value: object) -> bool:
+    """Whether this is a constant that a dictionary finds by `==`."""
+    if type(value) is tuple:
+        return all(map(is_key, value))
+    return (is_plain(value) and value == value) or is_plain_member(value)
 
 
 class Operations:
@@ -30,7 +44,7 @@ class Operations:
             return value if value.kind is bool else self.math.compare("!=", value, 0)
         if isinstance(value, View):
             return value.present
-        if is_plain(value) or type(value) in COLLECTIONS:
+        if is_plain(value) or is_plain_member(value) or type(value) in COLLECTIONS:
             return bool(value)
         raise Obstacle(f"it tests {describe(value)}")
 
@@ -52,6 +66,8 @@ class Operations:
     def item(self, container: Any, index: Any) -> Any:
         if type(container) in (*SEQUENCES, str, dict) and is_plain(index):
             return fold(container.__getitem__, index)
+        if type(container) is dict:
+            return self.entry(container, index, [])
         if (type(container) not in SEQUENCES and not isinstance(container, Table)) or number(index).kind is float:
             raise Obstacle(f"it looks up {describe(index)} in {describe(container)}")
         math, length = self.math, self.length(container)
@@ -61,7 +77,7 @@ class Operations:
         outside = math.either(math.compare("<", index, 0), math.compare(">=", index, length))
         math.raise_if(outside)
         if not isinstance(container, Table):
-            return math.pick(index, container)
+            return math.first([(math.compare("==", index, at), item) for at, item in enumerate(self.items(container))])
         inside = number(math.select(outside, 0, index))
         return math.let(f"integers[{container.offset.name} + {inside.name}]", int, container.low, container.high)
 
@@ -72,32 +88,27 @@ class Operations:
             return len(container)
         raise Obstacle(f"it takes the length of {describe(container)}")
 
-    def call_built_in(self, function: Any, arguments: list[Any]) -> Any:
-        """The result, or MISSING if the function is not one that can be compiled."""
-        if function is min or function is max:
-            return self._extreme("<" if function is min else ">", arguments)
-        for known, operation in (
-            (abs, self.math.absolute),
-            (math.sqrt, self.math.square_root),
-            (len, self.length),
-            (bool, self.truth),
-            (int, self._int),
-            (float, lambda value: self.math.binary("*", value, 1.0)),
-        ):
-            if function is known and len(arguments) == 1:
-                return operation(arguments[0])
-        return MISSING
+    def items(self, container: Any) -> Sequence[Any]:
+        """What a loop over it meets."""
+        if isinstance(container, Items):
+            return container.values
+        if type(container) not in (*SEQUENCES, range, dict, str):
+            raise Obstacle(f"it loops over or unpacks {describe(container)}")
+        if len(first := list(islice(container, MAX_STATEMENTS + 1))) > MAX_STATEMENTS:
+            raise Obstacle("it is too long")
+        return first
 
-    def _extreme(self, better: str, arguments: list[Any]) -> Any:
-        values = arguments[0] if len(arguments) == 1 else arguments
-        if type(values) not in SEQUENCES or not values:
-            return MISSING
-        return reduce(lambda best, rival: self.math.select(self.math.compare(better, rival, best), rival, best), values)
-
-    def _int(self, value: Any) -> Any:
-        if not isinstance(value, Number):
-            return fold(int, value) if is_plain(value) else MISSING
-        return MISSING if value.kind is float else self.math.binary("+", value, 0)
+    def entry(self, table: Any, key: Any, otherwise: list[tuple[Any, Any]]) -> Any:
+        """`table[key]`, where `otherwise` is empty, or holds the value for a missing key."""
+        if type(table) is not dict or not all(map(is_key, table)) or not _is_hashable(key):
+            raise Obstacle(f"it looks up {describe(key)} in {describe(table)}")
+        options = [(self.compare("==", key, known), table[known]) for known in self.items(table)] + otherwise
+        options = [(matches, value) for matches, value in options if matches is not False]
+        if not options:
+            raise Obstacle("it may raise KeyError")
+        if not otherwise:
+            self.math.raise_if(self.math.negate(reduce(self.math.either, (matches for matches, _ in options))))
+        return self.math.first(options)
 
     def _is(self, a: Any, b: Any) -> Any:
         if a is None or b is None:
@@ -112,6 +123,8 @@ class Operations:
             if len(a) != len(b):
                 return False
             return reduce(self.math.both, (self.compare("==", *pair) for pair in zip(a, b, strict=True)), True)
+        if is_key(a) and is_key(b):
+            return a == b
         for one, other in (a, b), (b, a):
             if isinstance(one, View) and one.role == "state" and is_plain(other):
                 return self.situation.is_state(other)
@@ -122,27 +135,14 @@ class Operations:
     def _contains(self, container: Any, value: Any) -> Any:
         if type(container) is type(value) is str:
             return value in container
-        if type(container) not in COLLECTIONS:
+        if type(container) not in COLLECTIONS or not (type(container) in SEQUENCES or _is_hashable(value)):
             raise Obstacle(f"it searches {describe(container)}")
-        return reduce(self.math.either, (self.compare("==", value, item) for item in container), False)
+        # Sorted, so that the same text is generated in every process.
+        items = self.items(sorted(container, key=repr) if type(container) in (set, frozenset) else container)
+        if any(number(item).kind is float and not is_key(item) for item in items if is_number(item)):
+            raise Obstacle("it searches among floats")  # `in` finds a NaN by its identity
+        return reduce(self.math.either, (self.compare("==", value, item) for item in items), False)
 
 
-def class_attribute(owner: Any, name: str) -> Any:
-    """What the class of `owner` has under this name, found without running any code."""
-    classes = type(owner.owner if isinstance(owner, Super) else owner).__mro__
-    if isinstance(owner, Super):
-        classes = classes[classes.index(owner.after) + 1 :]
-    elif isinstance(owner, type):
-        classes = owner.__mro__
-    return next((vars(kind)[name] for kind in classes if name in vars(kind)), MISSING)
-
-
-def has_plain_attributes(owner: Any, node: DecisionTreeNode) -> bool:
-    """Whether reading an attribute of this does nothing but look it up."""
-    if isinstance(owner, Super | ModuleType | type):
-        return True
-    if isinstance(owner, Symbolic | Method | FunctionType) or (
-        isinstance(owner, DecisionTreeNode) and owner is not node
-    ):
-        return False
-    return class_attribute(owner, "__getattribute__") is vars(object)["__getattribute__"]
+def _is_hashable(value: Any) -> bool:
+    return all(map(_is_hashable, value)) if type(value) is tuple else isinstance(value, Number | View) or is_key(value)

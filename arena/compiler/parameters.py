@@ -10,8 +10,9 @@ from arena.compiler.arithmetic import storage
 from arena.compiler.values import Number, Table, View
 from arena.trees.nodes import DecisionTreeNode
 
-SIZE_CLASSES = (15, 10_000, 2**31 - 1)
+SIZE_CLASSES = (15, 10_000, 10_000_000, 2**31 - 1)
 LONGEST_UNROLLED = 16
+DEEPEST_UNROLLED = 3
 Path = tuple[Any, ...]
 
 
@@ -45,23 +46,24 @@ class Constant:
         return isinstance(other, Constant) and self._key == other._key
 
 
-A_NODE = Constant(DecisionTreeNode())
+A_CHILD = Constant(DecisionTreeNode())
+"""Stands for any child, so that a loop does not depend on what is below its node."""
 
 
-def shape(value: Any, me: object, target: object) -> Hashable:
-    """All that the generated code may assume about an attribute."""
-    if value is me or value is target:
-        return View("me" if value is me else "target")
+def shape(value: Any, known: Mapping[int, Hashable], depth: int = 0) -> Hashable:
+    """All that the generated code may assume about an attribute. `known` has some shapes by their value's id."""
+    if id(value) in known:
+        return known[id(value)]
     if type(value) is float:
         return float
     if _fits(value):
         return _size_class(value, value)
     if type(value) in (tuple, list):
-        if len(value) <= LONGEST_UNROLLED and not any(item is value for item in value):
-            return Series(type(value), tuple(shape(item, me, target) for item in value))
-        if all(map(_fits, value)):
+        if len(value) <= LONGEST_UNROLLED and depth < DEEPEST_UNROLLED:
+            return Series(type(value), tuple(shape(item, known, depth + 1) for item in value))
+        if len(value) > LONGEST_UNROLLED and all(map(_fits, value)):
             return LongSeries(_size_class(min(value), max(value)))
-    return A_NODE if isinstance(value, DecisionTreeNode) else Constant(value)
+    return Constant(value)
 
 
 def _fits(value: object) -> bool:
@@ -96,7 +98,7 @@ class Parameters:
                 sizes = Whole(1, SIZE_CLASSES[-1])
                 return Table(self._integer("offset", path, sizes), self._integer("length", path, sizes), *of.each)
         self._reals.append(path)
-        return self.scalar(f"reals[{len(self._reals) - 1}]", float)
+        return self.scalar(f"reals[{len(self._reals) - 1}]", float, 0, 0)
 
     def scalar(self, expression: str, kind: type, low: int = 0, high: int = 1) -> Number:
         """A value that all games share, read once before the loop."""

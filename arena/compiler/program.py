@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from arena.compiler.arithmetic import Arithmetic, describe, is_number, number
 from arena.compiler.interpreter import Interpreter
-from arena.compiler.parameters import LONGEST_UNROLLED, LongSeries, Parameters, Series, Whole, shape
+from arena.compiler.parameters import A_CHILD, LONGEST_UNROLLED, LongSeries, Parameters, Series, Whole, shape
 from arena.compiler.situation import STATE_NUMBERS, Setting, Situation
-from arena.compiler.values import Obstacle
+from arena.compiler.values import Obstacle, View
 from arena.limits import MAX_NODES
 from arena.trees.chance import RandomDecision, RandomMultiDecision
 from arena.trees.layout import Place, Way
@@ -65,7 +65,7 @@ class TreeCompiler:
     """Compiles the places of one tree, which was built for this `me` and `target`."""
 
     def __init__(self, me: object, target: object, setting: Setting, built_in: bool) -> None:
-        self.me, self.target = me, target
+        self.characters = {id(me): View("me"), id(target): View("target")}
         self.setting = setting
         self.state_numbers = {name: index for index, name in enumerate(setting.states)}
         # Users' code may have changed by the next tree, so only the built-in loops are kept for longer.
@@ -81,17 +81,40 @@ class TreeCompiler:
             return compiled._replace(new_state=self.state_numbers[node.name] if isinstance(node, ChangeState) else None)
         if place.way is Way.DRAW:
             return compiled._replace(odds=_fixed_odds(node))
-        shapes = {
-            name: shape(value, self.me, self.target) for name, value in vars(node).items() if name != "_line_in_file"
-        }
+        known = {id(child.node): A_CHILD for child in place.children} | self.characters
+        shapes = {name: shape(value, known) for name, value in vars(node).items() if name != "_line_in_file"}
         key = type(node), self.setting, len(compiled.children), *shapes.items()
         if key not in self._known:
-            self._known[key] = _translate(place, self.setting, shapes)
+            self._known[key] = self._translate(place, shapes)
         loop, parameters = self._known[key]
         integers, reals = parameters.values(
             vars(node) | {NEXT_NODES: compiled.children, STATE_NUMBERS: self.state_numbers}
         )
         return compiled._replace(loop=loop, integers=integers, reals=reals)
+
+    def _translate(self, place: Place, shapes: dict[str, Hashable]) -> tuple[NodeLoop, Parameters]:
+        math, parameters = Arithmetic(), Parameters()
+        situation = Situation(math, parameters, self.setting, shapes, self.characters)
+        interpreter = Interpreter(place.node, math, situation)
+        try:
+            answer = interpreter.call(
+                interpreter.attribute(place.node, METHODS[place.way]), truth=place.way is Way.TEST
+            )
+        except RecursionError:
+            raise Obstacle("it is nested too deeply") from None
+        if not is_number(answer) or number(answer).kind is float:
+            raise Obstacle(f"it may return {describe(answer)}, not a whole number")
+        if place.way is Way.ACT:
+            stores = _offer(math, answer, GRAB if self.setting.may_grab else ANY_STEP)
+        else:
+            stores = _go_on(interpreter, place, answer)
+        body = math.statements + [
+            f"tile.{column}[lane] = select(here, int16({number(value).name}), tile.{column}[lane])"
+            for column, value in stores.items()
+        ]
+        source = LOOP.format(before="\n    ".join(parameters.statements), body="\n        ".join(body))
+        can_grab = place.way is Way.ACT and number(answer).high >= GRAB
+        return NodeLoop(source, frozenset(situation.reads), math.raised is not False, can_grab), parameters
 
 
 def _fixed_odds(node: Any) -> tuple[float, ...]:
@@ -104,29 +127,6 @@ def _fixed_odds(node: Any) -> tuple[float, ...]:
     ):
         raise Obstacle("its odds may change during a game")
     return tuple(node.odds())
-
-
-def _translate(place: Place, setting: Setting, shapes: dict[str, Hashable]) -> tuple[NodeLoop, Parameters]:
-    math, parameters = Arithmetic(), Parameters()
-    situation = Situation(math, parameters, setting, shapes)
-    interpreter = Interpreter(place.node, math, situation)
-    try:
-        answer = interpreter.call(interpreter.attribute(place.node, METHODS[place.way]), truth=place.way is Way.TEST)
-    except RecursionError:
-        raise Obstacle("it is nested too deeply") from None
-    if not is_number(answer) or number(answer).kind is float:
-        raise Obstacle(f"it may return {describe(answer)}, not a whole number")
-    if place.way is Way.ACT:
-        stores = _offer(math, answer, GRAB if setting.may_grab else ANY_STEP)
-    else:
-        stores = _go_on(interpreter, place, answer)
-    body = math.statements + [
-        f"tile.{column}[lane] = select(here, int16({number(value).name}), tile.{column}[lane])"
-        for column, value in stores.items()
-    ]
-    source = LOOP.format(before="\n    ".join(parameters.statements), body="\n        ".join(body))
-    can_grab = place.way is Way.ACT and number(answer).high >= GRAB
-    return NodeLoop(source, frozenset(situation.reads), math.raised is not False, can_grab), parameters
 
 
 def _offer(math: Arithmetic, moves: Any, highest: int) -> dict[str, Any]:

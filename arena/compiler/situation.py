@@ -37,8 +37,16 @@ class Setting(NamedTuple):
 
 
 class Situation:
-    def __init__(self, math: Arithmetic, parameters: Parameters, setting: Setting, shapes: Mapping[str, Hashable]):
+    def __init__(
+        self,
+        math: Arithmetic,
+        parameters: Parameters,
+        setting: Setting,
+        shapes: Mapping[str, Hashable],
+        characters: Mapping[int, View],
+    ) -> None:
         self.math, self.parameters, self.setting, self.shapes = math, parameters, setting, shapes
+        self._characters = characters
         self.reads: set[str] = set()
         """The attributes of `me` that are read. The engine keeps up only those that some node reads."""
         self._own: dict[str, Any] = {}
@@ -47,6 +55,10 @@ class Situation:
         if name not in self._own:
             self._own[name] = self.parameters.declare(self.shapes[name], (name,))
         return self._own[name]
+
+    def recognise(self, value: Any) -> Any:
+        """The tree's characters, however they are reached: through a closure, say, or another node."""
+        return self._characters.get(id(value), value)
 
     def read(self, view: View, attribute: str) -> Any:
         math = self.math
@@ -57,10 +69,10 @@ class Situation:
             column, bounds = COLUMNS[view.role, attribute]
             return math.let(column, int, *bounds)
         if view.role in ("me", "target", "ally") and attribute == "distance_to":
-            return Method(Character.distance_to, view)  # type: ignore[arg-type]
+            return Method(Character.distance_to, view)
         if (view.role, attribute) == ("target", "known"):
             return self._known()
-        if view.role == "me":
+        if view.role == "me" or (view.role in ("target", "ally") and attribute in ("turn", "grid")):
             self.reads.add(attribute)
             return self._read_me(attribute)
         raise Obstacle(f"it reads {view.role}.{attribute}")

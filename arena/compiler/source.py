@@ -3,22 +3,25 @@
 import ast
 import linecache
 import warnings
+from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from types import CodeType, FunctionType
 
 from arena.compiler.values import Obstacle
 
 
-def definition(function: FunctionType) -> ast.FunctionDef:
+def body_of(function: FunctionType) -> list[ast.stmt]:
     code = function.__code__
-    if code.co_name == "<lambda>":
-        raise Obstacle("it calls a lambda")
-    found = _definitions("".join(linecache.getlines(code.co_filename))).get(_identity(code))
+    linecache.checkcache(code.co_filename)
+    found = _bodies("".join(linecache.getlines(code.co_filename))).get(code)
     if found is None:
         # Either there is no file, or it was edited after it was imported.
         raise Obstacle(f"the source of {code.co_name}() is not available")
-    return found
+    if len(found) > 1:
+        raise Obstacle("it calls one of several lambdas on one line")
+    return found[0]
 
 
 def code_objects(code: CodeType) -> Iterator[CodeType]:
@@ -28,25 +31,22 @@ def code_objects(code: CodeType) -> Iterator[CodeType]:
             yield from code_objects(constant)
 
 
-def _identity(code: CodeType) -> tuple[object, ...]:
-    return code.co_name, code.co_firstlineno, code.co_code, code.co_names, code.co_varnames, repr(code.co_consts)
-
-
 @lru_cache(maxsize=64)
-def _definitions(text: str) -> dict[tuple[object, ...], ast.FunctionDef]:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            module = ast.parse(text)
-            compiled = compile(module, "<node>", "exec", dont_inherit=True)
-    except (SyntaxError, ValueError):
-        return {}
-    by_start = {
-        (node.name, min(part.lineno for part in (node, *node.decorator_list))): node
-        for node in ast.walk(module)
-        if isinstance(node, ast.FunctionDef)
-    }
-    return {
-        _identity(code): by_start[start]
-        for code in code_objects(compiled)
-        if (start := (code.co_name, code.co_firstlineno)) in by_start
-    }
+def _bodies(text: str) -> dict[CodeType, list[list[ast.stmt]]]:
+    """For each function's code, the bodies of the functions that have its name and start on its line."""
+    bodies, by_start = {}, defaultdict(list)
+    with suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
+        module = ast.parse(text)
+        for node in ast.walk(module):
+            if isinstance(node, ast.FunctionDef):
+                by_start[node.name, min([node.lineno, *(part.lineno for part in node.decorator_list)])].append(
+                    node.body
+                )
+            elif isinstance(node, ast.Lambda):
+                by_start["<lambda>", node.lineno].append([ast.copy_location(ast.Return(node.body), node)])
+        # A notebook compiles a cell's statements one by one, which can give other bytecode than the whole does.
+        for statements in module.body, *([statement] for statement in module.body):
+            for code in code_objects(compile(ast.Module(statements, []), "<node>", "exec", dont_inherit=True)):
+                if (code.co_name, code.co_firstlineno) in by_start:
+                    bodies[code] = by_start[code.co_name, code.co_firstlineno]
+    return bodies

@@ -1,7 +1,6 @@
 """What an expression can stand for while a method is compiled. Anything else stands for itself."""
 
 from dataclasses import dataclass
-from types import FunctionType
 from typing import Any
 
 from arena.errors import located
@@ -24,7 +23,10 @@ class Symbolic:
 
 @dataclass(frozen=True)
 class Number(Symbolic):
-    """A variable of the generated code. Bounds prove that whole numbers never overflow."""
+    """A variable of the generated code. Bounds prove that whole numbers never overflow.
+
+    A float may stand for a whole number in some games, as `max(0, x / 2)` does. Its bounds are that number's.
+    """
 
     name: str
     kind: type
@@ -43,6 +45,13 @@ class Table(Symbolic):
 
 
 @dataclass(frozen=True)
+class Items(Symbolic):
+    """What a dictionary's `items`, `keys` and `values` give: good only for a loop."""
+
+    values: tuple[Any, ...]
+
+
+@dataclass(frozen=True)
 class View(Symbolic):
     """`me`, `target`, `ally`, `sighting` or `state`. Where `present` is false, it is None."""
 
@@ -52,7 +61,7 @@ class View(Symbolic):
 
 @dataclass(frozen=True)
 class Method(Symbolic):
-    function: FunctionType
+    function: Any
     owner: Any
 
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from arena.entries.blueprint import Blueprint
 from arena.entries.tree import TreeSource
-from arena.game import randomness
+from arena.game import dealing, randomness
 
 ROLES = ("wumpus", "hunter")
 NONE = -1
@@ -81,10 +81,10 @@ class Deal(NamedTuple):
 def deal(
     matchup: Matchup,
     games: range,
-    deal_keys: Callable[..., None] = randomness.deal_keys,
-    deal_cells: Callable[..., None] = randomness.deal_cells,
+    deal_keys: Callable[..., None] = dealing.deal_keys,
+    deal_cells: Callable[..., None] = dealing.deal_cells,
 ) -> Deal:
-    """The compiled engine passes compiled forms of the same two functions."""
+    """The compiled engine passes its own forms of the two functions."""
     shape = matchup.wumpuses + matchup.hunters, len(games)
     keys, xs, ys = np.empty((2, len(games)), np.uint32), np.empty(shape, np.int16), np.empty(shape, np.int16)
     deal_keys(randomness.word(matchup.seed), matchup.seed >> 32, games.start, keys)

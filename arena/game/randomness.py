@@ -81,35 +81,10 @@ def cuts(odds: tuple[float, ...]) -> tuple[int, ...]:
     return tuple(round(part / total * 2**DRAW_BITS) for part in running)
 
 
-def deal_keys(seed_low: int, seed_high: int, first_game: int, keys: Any) -> None:
-    """Fill in the two words of each game's own key."""
-    for offset in range(keys.shape[1]):
-        game = first_game + offset
-        keys[0, offset], keys[1, offset] = threefry(word(seed_low), word(seed_high), word(game), word(game >> 32))
+def game_key(seed_low: int, seed_high: int, game: Any) -> tuple[Any, Any]:
+    return threefry(word(seed_low), word(seed_high), word(game), word(game >> 32))
 
 
-def deal_cells(keys: Any, grid: int, wumpuses: int, xs: Any, ys: Any) -> None:
-    """Fill in each character's start in each game. One that lands on a taken cell draws again."""
-    characters, games = xs.shape
-    for character in range(characters):
-        is_hunter = character >= wumpuses
-        who = identity(is_hunter, character - wumpuses * is_hunter)
-        for game in range(games):
-            xs[character, game], ys[character, game] = _cell(keys[0, game], keys[1, game], who, 0, grid)
-        for game in range(games if character else 0):
-            attempt = 0
-            while _is_taken(xs, ys, character, game):
-                attempt += 1
-                xs[character, game], ys[character, game] = _cell(keys[0, game], keys[1, game], who, attempt, grid)
-
-
-def _cell(key0: Any, key1: Any, who: int, attempt: int, grid: int) -> tuple[int, int]:
-    a, b = threefry(word(int(key0)), word(int(key1)), word(attempt), word(START_STREAM << 16 | who))
+def start_cell(key0: Any, key1: Any, who: int, attempt: int, grid: int) -> tuple[Any, Any]:
+    a, b = threefry(word(key0), word(key1), word(attempt), word(START_STREAM << 16 | who))
     return a * word(grid) >> 32, b * word(grid) >> 32
-
-
-def _is_taken(xs: Any, ys: Any, character: int, game: int) -> bool:
-    for other in range(character):
-        if (xs[other, game] == xs[character, game]) & (ys[other, game] == ys[character, game]):
-            return True
-    return False

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from arena.game import randomness
 from arena.game.compiled import cache
+from arena.game.compiled.dealing import deal_cells, deal_keys
 from arena.game.compiled.driver import play_games
 from arena.game.compiled.steps import STEP, StepTable, step_table
 from arena.game.compiled.tile import CHARACTER, IDLE, LUCK, TILE, allocate
@@ -51,7 +52,7 @@ def call(function: Callable[..., None], *arguments: Any) -> None:
 class Table:
     def __init__(self, matchup: Matchup, games: range, halt: NDArray[np.bool_]) -> None:
         self.matchup, self.games, self.halt = matchup, games, halt
-        self.deal = deal(matchup, games, partial(call, randomness.deal_keys), partial(call, randomness.deal_cells))
+        self.deal = deal(matchup, games, partial(call, deal_keys), partial(call, deal_cells))
         self.trees: list[StepTable] = [step_table(contender.blueprint.program) for contender in matchup.contenders]
         self.steps = np.frombuffer(bytearray().join(tree.steps.data for tree in self.trees), STEP)
         self.first_steps = _offsets([len(tree.steps) for tree in self.trees])

@@ -95,8 +95,8 @@ for _function in (
     randomness.step_words,
     randomness.step_rolls,
     randomness.draw_luck,
-    randomness._cell,
-    randomness._is_taken,
+    randomness.game_key,
+    randomness.start_cell,
 ):
     register_jitable(**_INLINED)(_function)
 

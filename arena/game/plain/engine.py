@@ -8,7 +8,6 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from arena.entries.generators import seed_generators, seeded_generators
 from arena.entries.python_file import last_line_in
@@ -25,7 +24,6 @@ from arena.game.matchup import (
     Matchup,
     Outcome,
     Results,
-    Seat,
     TurnLog,
     deal,
 )
@@ -33,7 +31,6 @@ from arena.game.plain.luck import WINDOW, Luck
 from arena.game.plain.piece import Piece
 from arena.game.rules import STEP_BY_ROLL, steps_inside
 from arena.trees.steps import GRAB
-from arena.world import in_line
 
 _steps_inside = lru_cache(maxsize=4096)(steps_inside)
 
@@ -67,15 +64,12 @@ class Game:
         self.hunters: list[Piece] = []
         """Those still in play."""
         self.pieces = [Piece(self, seat, number) for number, seat in enumerate(matchup.seats())]
-        self._luck = Luck(self.deal.keys)
+        self.luck = Luck(self.deal.keys, len(self.pieces))
         self._shared = SharedState(piece.walker.tree for piece in self.pieces if not piece.walker.is_pure)
 
     @property
     def key(self) -> list[int]:
         return self.deal.keys[:, self.offset].tolist()  # type: ignore[no-any-return]
-
-    def luck(self, seat: Seat, stream: int) -> NDArray[np.uint32]:
-        return self._luck.window(self.offset, self.turn, seat, stream)
 
     def play(self, offset: int) -> None:
         self.pulse[GAME], self.pulse[TURN] = self.offset, self.turn = offset, 1
@@ -123,12 +117,13 @@ class Game:
                     piece.draw_window()
                 opponent = piece.aim() if in_teams else piece.opponent
                 x, y = piece.x, piece.y
-                together = x == opponent.x and y == opponent.y
+                same_column, same_row = x == opponent.x, y == opponent.y
+                together = same_column and same_row
                 if together and hold and piece.is_hunter:
                     if recorder:
                         recorder.add(piece, x, y, held=True)
                     continue
-                if in_line(opponent.x - x, opponent.y - y):
+                if same_column or same_row:
                     piece.sighting = opponent.x, opponent.y, turn
                 pulse[SEAT] = piece.number
                 try:

@@ -1,32 +1,49 @@
 """Luck for the Python engine, drawn through NumPy for many games and turns at once."""
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from arena.game.matchup import Seat
-from arena.game.randomness import STEP_STREAM, TURNS_PER_BLOCK, draw_luck, identity, step_rolls, step_words
+from arena.game.randomness import TURNS_PER_BLOCK, draw_luck, draw_streams, identity, step_rolls, step_words
 
 WINDOW = 256
-GAMES_AT_ONCE = 32
+"""Turns drawn at once. The value for a turn is at `(turn - 1) % WINDOW`."""
+MOST_GAMES_AT_ONCE = 64
+KEPT = 512
 
 
 class Luck:
-    def __init__(self, keys: NDArray[np.uint32]) -> None:
+    def __init__(self, keys: NDArray[np.uint32], characters: int) -> None:
         self._keys = keys
-        self._batch = lru_cache(maxsize=512)(self._draw)
+        # What is drawn for a crowd is not kept until the next game, so it is not drawn for that game either.
+        self._at_once = MOST_GAMES_AT_ONCE if characters <= KEPT // 4 else 1
+        self._rolls, self._draws = lru_cache(KEPT)(self._roll), lru_cache(KEPT)(self._draw)
 
-    def window(self, game: int, turn: int, seat: Seat, stream: int) -> NDArray[np.uint32]:
-        """A stream's values for the WINDOW turns around `turn`, whose own is at `(turn - 1) % WINDOW`."""
-        batch, row = divmod(game, GAMES_AT_ONCE)
-        return self._batch(batch, (turn - 1) // WINDOW, seat, stream)[row]  # type: ignore[no-any-return]
+    def rolls(self, game: int, turn: int, seat: Seat) -> bytes:
+        batch, row = divmod(game, self._at_once)
+        return self._rolls(batch, (turn - 1) // WINDOW, seat.agent)[seat.is_hunter][row].tobytes()  # type: ignore[no-any-return]
 
-    def _draw(self, batch: int, window: int, seat: Seat, stream: int) -> NDArray[np.uint32]:
-        key0, key1 = self._keys[:, batch * GAMES_AT_ONCE : (batch + 1) * GAMES_AT_ONCE, np.newaxis]
-        blocks = np.arange(window * WINDOW, (window + 1) * WINDOW, TURNS_PER_BLOCK, dtype=np.uint32) // TURNS_PER_BLOCK
-        if stream == STEP_STREAM:
-            turns = step_rolls(step_words(key0, key1, blocks, seat.agent)[seat.is_hunter])
-        else:
-            turns = draw_luck(key0, key1, blocks, identity(seat.is_hunter, seat.agent), stream)
-        return np.stack(turns, axis=-1).reshape(len(key0), WINDOW)
+    def draws(self, game: int, turn: int, seat: Seat, slot: int) -> list[int]:
+        batch, row = divmod(game, self._at_once)
+        return self._draws(batch, (turn - 1) // WINDOW, seat, slot)[row].tolist()  # type: ignore[no-any-return]
+
+    def _roll(self, batch: int, window: int, agent: int) -> list[Any]:
+        words = step_words(*self._keys_and_blocks(batch, window), agent)
+        return [_by_turn(step_rolls(word)).astype(np.uint8) for word in words]
+
+    def _draw(self, batch: int, window: int, seat: Seat, slot: int) -> Any:
+        where, who = self._keys_and_blocks(batch, window), identity(seat.is_hunter, seat.agent)
+        upper, lower = (_by_turn(draw_luck(*where, who, stream)) for stream in draw_streams(slot))
+        return upper >> 1 << 16 | lower
+
+    def _keys_and_blocks(self, batch: int, window: int) -> tuple[Any, Any, Any]:
+        key0, key1 = self._keys[:, batch * self._at_once : (batch + 1) * self._at_once, np.newaxis]
+        turns = np.arange(window * WINDOW, (window + 1) * WINDOW, TURNS_PER_BLOCK, dtype=np.uint32)
+        return key0, key1, turns // TURNS_PER_BLOCK
+
+
+def _by_turn(values_by_block: tuple[Any, ...]) -> Any:
+    return np.stack(values_by_block, axis=-1).reshape(-1, WINDOW)

@@ -11,7 +11,7 @@ from arena.game.matchup import ROLES, SEAT, Seat
 from arena.game.plain.luck import WINDOW
 from arena.game.plain.views import Me, opponent_view
 from arena.game.plain.walker import Walker
-from arena.game.randomness import STEP_STREAM, cuts, draw_streams
+from arena.game.randomness import cuts
 from arena.game.rules import remoteness
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ class Piece:
         self.lines_first = not self.walker.tree.nearest
         self.opponent = self
         self.target = opponent_view(self, self)
-        self.rolls: list[int] = []
+        self.rolls = b""
         self.enter(0, 0)
 
     def enter(self, x: int, y: int) -> None:
@@ -59,12 +59,11 @@ class Piece:
         return self._rng
 
     def draw_window(self) -> None:
-        self.rolls = self.game.luck(self.seat, STEP_STREAM).tolist()
+        self.rolls = self.game.luck.rolls(self.game.offset, self.game.turn, self.seat)
         self._draws.clear()
 
     def draw(self, slot: int, odds: tuple[float, ...]) -> int:
         """Which child a random node takes."""
         if slot not in self._draws:
-            upper, lower = (self.game.luck(self.seat, stream) for stream in draw_streams(slot))
-            self._draws[slot] = (upper >> 1 << 16 | lower).tolist()
+            self._draws[slot] = self.game.luck.draws(self.game.offset, self.game.turn, self.seat, slot)
         return bisect_right(cuts(odds), self._draws[slot][(self.game.turn - 1) % WINDOW])
