@@ -16,9 +16,12 @@ MOST_NAMES = 4
 
 def figures(value: float, low: float, high: float, decimals: int = 1) -> tuple[str, str, str]:
     """A figure and its interval, with more decimals if the interval is too narrow to show in these."""
-    if high > low:
-        decimals = max(decimals, 1 - math.floor(math.log10(high - low)))
+    decimals = decimals_to_show(high - low, decimals)
     return f"{value:z,.{decimals}f}", f"{low:z,.{decimals}f}", f"{high:z,.{decimals}f}"
+
+
+def decimals_to_show(width: float, fewest: int) -> int:
+    return max(fewest, 1 - math.floor(math.log10(width))) if width > 0 else fewest
 
 
 def listing(names: Sequence[str]) -> str:

@@ -10,7 +10,7 @@ from arena.stats.differences import FASTER, SLOWER, UNCLEAR
 from arena.stats.failures import Failure
 from arena.stats.reports import Reports
 from arena.stats.scores import ONE_SETTING
-from arena.stats.wording import NOUNS, figures
+from arena.stats.wording import NOUNS, decimals_to_show, figures
 from arena.store.manifest import OK
 from arena.text import counted, percent
 from arena.views.terminal import print_table, say
@@ -51,7 +51,8 @@ def _print_board(board: pd.DataFrame, role: str, verdicts: Mapping[str, str], ba
         return
     shown, numeric = board.head(MOST_ROWS), ("captured", "mean turns", "95% interval")
     headers = ["rank", role, *numeric, "verdicts"] if verdicts else ["rank", role, *numeric]
-    rows = (_cells(row, getattr(row, role), verdicts)[: len(headers)] for row in shown.itertuples())
+    decimals = decimals_to_show((shown["mean_turns_high"] - shown["mean_turns_low"]).min(), fewest=2)
+    rows = (_cells(row, getattr(row, role), verdicts, decimals)[: len(headers)] for row in shown.itertuples())
     say()
     print_table(headers, rows, numeric)
     if len(board) > len(shown):
@@ -63,11 +64,11 @@ def _print_board(board: pd.DataFrame, role: str, verdicts: Mapping[str, str], ba
         say(f"Verdicts are against {baseline}{key}.", "dim")
 
 
-def _cells(row: Any, name: str, verdicts: Mapping[str, str]) -> tuple[str, ...]:
+def _cells(row: Any, name: str, verdicts: Mapping[str, str], decimals: int) -> tuple[str, ...]:
     marks = TIED * row.tied_with_next + FAILED * (row.status != OK)
     if pd.isna(row.mean_turns):
         return f"   {marks}", name, "", "", "", ""
-    mean, low, high = figures(row.mean_turns, row.mean_turns_low, row.mean_turns_high, decimals=2)
+    mean, low, high = figures(row.mean_turns, row.mean_turns_low, row.mean_turns_high, decimals)
     return f"{row.rank:>3}{marks}", name, percent(row.capture_rate), mean, f"{low}–{high}", verdicts.get(name, "")
 
 
