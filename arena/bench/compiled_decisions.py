@@ -7,9 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.bench.timer import Sample, Timer
-from arena.game.compiled.engine import STREAMS_KEPT
-from arena.game.compiled.engine import _call as call
-from arena.game.compiled.engine import _Table as Table
+from arena.game.compiled.engine import STREAMS_KEPT, Table, call
 from arena.game.compiled.primitives import lanes
 from arena.game.compiled.tile import CHARACTER, LANES, LUCK, allocate
 from arena.game.compiled.walk import walk
@@ -43,10 +41,10 @@ class FilledTile:
     def __init__(self, table: Table, positions: NDArray[np.void]) -> None:
         seat = positions["tree"][0]  # trees are dealt in rotation, so tree n is in seat n
         self._steps, self.visits = table.steps, np.zeros(len(table.steps), np.int64)
-        self._tiles, self._pair = table._tile(recording=False), allocate(CHARACTER, 2)
+        self._tiles, self._pair = table.tile(recording=False), allocate(CHARACTER, 2)
         self._luck = allocate(LUCK, STREAMS_KEPT)
         self._states = positions["state"].astype(np.int16)
-        self._pair[0] = table._characters()[seat]
+        self._pair[0] = table.characters()[seat]
         tile, (me, target) = self._tiles[0], self._pair
         tile["width"], tile["characters"] = LANES, 1
         tile["clock"], tile["known"] = positions["turn"] - 1, positions["known"]

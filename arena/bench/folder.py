@@ -11,6 +11,8 @@ from typing import Any
 
 import pandas as pd
 import psutil
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from arena.bench.changes import KEY, MEASURES, YARDSTICK
 from arena.errors import InputError
@@ -92,13 +94,14 @@ def read(folder: Path) -> tuple[pd.DataFrame, Conditions]:
     except (ValueError, TypeError) as error:
         raise InputError(f"the benchmark's files are damaged: {error}", str(folder)) from None
     for side in "wumpus", "hunter":
-        table[side] = table[side].map(_unquoted)
+        table[side] = _unquoted(table[side])
     return table, about
 
 
-def _unquoted(name: str) -> str:
+def _unquoted(names: pd.Series) -> Any:
     """A name that a spreadsheet would take for a formula was written after an apostrophe."""
-    return name[1:] if name.startswith("'") and re.match(FORMULA_START, name[1:]) else name
+    quoted = FORMULA_START.replace("^", "^'", 1)
+    return pc.replace_substring_regex(pa.array(names, pa.string()), quoted, r"\1").to_pylist()
 
 
 def _cpu() -> str:

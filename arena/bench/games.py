@@ -1,18 +1,22 @@
 """Whole games: how many make a slice, and the time that they take."""
 
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from arena.bench.timer import SECOND, Sample, Timer
+from arena.bench.timer import SECOND, SLICE, Sample, Timer
 from arena.errors import located
 from arena.game.matchup import Fault, Matchup, Outcome, Results
 from arena.game.plain import engine as plain_engine
 from arena.store.manifest import OK
 
 COMPILED, PYTHON = "compiled", "python"
-LONGEST_SLICE = SECOND // 2
+SHORTEST_SLICE, LONGEST_SLICE = 2 * SLICE, 16 * SLICE
+SET_UPS_PER_SLICE = 20
+LONGEST_GAME = SECOND // 2
 PILOT_TURNS = 16
 
 
@@ -21,29 +25,39 @@ class Games:
 
     def __init__(self, matchup: Matchup, engine: str, timer: Timer) -> None:
         self._timer = timer
-        self._play, least = _player(engine)
+        self._play, self._least = _player(engine)
         self._first_failed: int | None = None
-        self.matchup = replace(matchup, max_turns=min(matchup.max_turns, PILOT_TURNS))
-        _, turn_time = timer.fill_slice(lambda size: self._turns(range(size)), least)
-        affordable = max(PILOT_TURNS, int(LONGEST_SLICE / (turn_time * least)))
+        self._length = self._slice_length(matchup)
+        _, turn_time = self._fill_slice(replace(matchup, max_turns=min(matchup.max_turns, PILOT_TURNS)))
+        affordable = max(PILOT_TURNS, int(LONGEST_GAME / (turn_time * self._least)))
         self.cut_at = 1 << affordable.bit_length() - 1 if affordable < matchup.max_turns else None
         """The turn at which games are ended, if whole ones would take too long."""
         self.matchup = replace(matchup, max_turns=self.cut_at or matchup.max_turns)
-        self._size, _ = timer.fill_slice(lambda size: self._turns(range(size)), least)
-
-    def of_round(self, round_: int) -> range:
-        return range(round_ * self._size, (round_ + 1) * self._size)
+        self._size, _ = self._fill_slice(self.matchup)
 
     def __call__(self, round_: int) -> Sample:
-        return self._timer.time(lambda: self._turns(self.of_round(round_)))
+        return self._timer.time(partial(self._turns, self.matchup, _nth(round_, self._size)))
+
+    def to_watch(self, round_: int) -> range:
+        """A round's games for timing single decisions. Set-up is no part of those, so fewer will do."""
+        return _nth(round_, math.ceil(self._size * SLICE / self._length))
 
     def faults(self) -> tuple[Fault, ...]:
         """What was raised in the first game that was seen to fail. Only the Python engine can say."""
         game = self._first_failed
         return () if game is None else plain_engine.play(self.matchup, range(game, game + 1)).faults
 
-    def _turns(self, games: range) -> int:
-        results = self._play(self.matchup, games)
+    def _slice_length(self, matchup: Matchup) -> int:
+        """An engine sets up once for all the games that it is given. That must be a trifle, as in a tournament."""
+        _, set_up = self._timer.time_warm(partial(self._turns, replace(matchup, max_turns=1), range(1)))
+        _, idle = self._timer.time_warm(int)
+        return min(max(SET_UPS_PER_SLICE * (set_up - idle), SHORTEST_SLICE), LONGEST_SLICE)
+
+    def _fill_slice(self, matchup: Matchup) -> tuple[int, float]:
+        return self._timer.fill_slice(lambda size: self._turns(matchup, range(size)), self._least, self._length)
+
+    def _turns(self, matchup: Matchup, games: range) -> int:
+        results = self._play(matchup, games)
         if self._first_failed is None and results.outcomes.max() >= Outcome.WUMPUS_ERROR:
             self._first_failed = games[int(np.argmax(results.outcomes >= Outcome.WUMPUS_ERROR))]
         return int(results.turns.sum())
@@ -54,6 +68,10 @@ def status(faults: Iterable[Fault]) -> str:
         cause = f"{fault.node} of {fault.tree} raised {fault.message} (game {fault.game}, turn {fault.turn})"
         return located(cause, fault.path, fault.line)
     return OK
+
+
+def _nth(round_: int, size: int) -> range:
+    return range(round_ * size, (round_ + 1) * size)
 
 
 def _player(engine: str) -> tuple[Callable[[Matchup, range], Results], int]:

@@ -15,6 +15,7 @@ from arena.bench.timer import Clock, Sample, Timer, typical_lap
 from arena.entries.blueprint import Blueprint
 from arena.game.matchup import NONE, Contender, Fault, Matchup
 from arena.game.plain.piece import Piece
+from arena.game.plain.walker import Walker
 from arena.store.manifest import MatchupKey
 
 BEGIN, END = -2, -3
@@ -109,13 +110,13 @@ class _Stamped:
     def __call__(self, round_: int) -> Sample:
         stamps: Any = Stamps(self._clock)
 
-        def watcher(piece: Piece, decide: Decide) -> Decide:
+        def watcher(piece: Piece) -> Decide:
             if piece.seat.tree != self._tree:
-                return decide
-            piece.walker._tree_visits = stamps
-            return stamps.watch(decide)  # type: ignore[no-any-return]
+                return piece.walker.decide
+            piece.walker = Walker(piece, piece.walker.contender, stamps)
+            return stamps.watch(piece.walker.decide)  # type: ignore[no-any-return]
 
-        results = watch(self._games.matchup, self._games.of_round(round_), watcher, self._is_hunter)
+        results = watch(self._games.matchup, self._games.to_watch(round_), watcher, self._is_hunter)
         self.faults = self.faults or results.faults
         return stamps.sample()  # type: ignore[no-any-return]
 

@@ -1,6 +1,7 @@
 """Decisions in the Python engine, watched in real games, so that a node may keep state or read anything."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from arena.game.plain.engine import Game
 from arena.game.plain.piece import Piece
 
 Decide = Callable[[], int]
-Watcher = Callable[[Piece, Decide], Decide]
+Watcher = Callable[[Piece], Decide]
 """Gives what a character calls in place of its own decision."""
 
 EMPTY_LAPS = 1000
@@ -23,11 +24,14 @@ def watch(matchup: Matchup, games: range, watcher: Watcher, is_hunter: bool = Fa
     game = Game(matchup, games, record=False)
     for piece in game.pieces:
         if piece.is_hunter == is_hunter:
-            piece.walker.decide = watcher(piece, piece.walker.decide)  # type: ignore[method-assign]
-    with seeded_generators():
-        for offset in range(len(games)):
-            game.play(offset)
-    return game.finish()
+            piece.walker.decide = watcher(piece)  # type: ignore[method-assign]
+    try:
+        with seeded_generators():
+            for offset in range(len(games)):
+                game.play(offset)
+    finally:
+        results = game.finish()
+    return results
 
 
 class PythonDecisions:
@@ -38,11 +42,13 @@ class PythonDecisions:
 
     def __call__(self, round_: int) -> Sample:
         laps: list[int] = []
-        watch(self._games.matchup, self._games.of_round(round_), lambda _, decide: _timed(decide, self._clock, laps))
+        watch(self._games.matchup, self._games.to_watch(round_), partial(_timed, self._clock, laps))
         return Sample(len(laps), np.array(laps, np.int64))
 
 
-def _timed(decide: Decide, clock: Clock, laps: list[int]) -> Decide:
+def _timed(clock: Clock, laps: list[int], piece: Piece) -> Decide:
+    decide = piece.walker.decide
+
     def timed_decision() -> int:
         began = clock()
         moves = decide()

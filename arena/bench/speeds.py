@@ -90,7 +90,7 @@ def _yardstick(timer: Timer, _: int) -> Sample:
 
 def _quantiles(samples: list[Sample], lap_cost: float) -> Iterable[float]:
     laps = net(np.concatenate([sample.laps for sample in samples]), lap_cost)
-    return np.quantile(laps, [0.5, 0.99]).tolist() if len(laps) else (math.nan, math.nan)  # type: ignore[no-any-return]
+    return np.quantile(laps, [0.5, 0.99]).tolist() if len(laps) else (math.nan, math.nan)
 
 
 def _against_baselines(rows: list[dict[str, Any]], tolerance: float) -> list[dict[str, Any]]:

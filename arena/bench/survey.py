@@ -38,8 +38,8 @@ def survey(matchup: Matchup, clock: Clock) -> Survey:
     sizes = [len(tree.blueprint.outline) for tree in matchup.wumpus_trees]
     visits, faults = np.zeros(sum(sizes), np.int64), list[Fault]()
 
-    def watcher(piece: Piece, decide: Decide) -> Decide:
-        states = state_names(piece.walker.contender.blueprint.outline)
+    def watcher(piece: Piece) -> Decide:
+        decide, states = piece.walker.decide, state_names(piece.walker.contender.blueprint.outline)
 
         def noted_decision() -> int:
             rows.append(_position(piece, states))

@@ -5,6 +5,8 @@ import random
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +21,7 @@ SECOND = 10**9
 SLICE = SECOND // 200
 REPEATS = 3
 ROUNDS, MAX_ROUNDS = 10, 1000
+SCHEDULER = Path("/proc/thread-self/schedstat")
 
 
 class Sample(NamedTuple):
@@ -35,29 +38,43 @@ Probe = Callable[[int], Sample]
 """Times the work of one round. Rounds differ in their games; the same round is the same work."""
 
 
+def time_without_a_core() -> int:
+    """How long other programs have kept this thread waiting. Only Linux says.
+
+    CPU time would leave that out too, but would also miss a node that sleeps or reads a file.
+    """
+    return int(SCHEDULER.read_bytes().split()[1]) if SCHEDULER.exists() else 0
+
+
 @dataclass(frozen=True)
 class Timer:
     rounds: int = ROUNDS
     clock: Clock = time.perf_counter_ns
+    waited: Clock = time_without_a_core
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rounds", validate.whole("rounds", self.rounds, 2, MAX_ROUNDS))
 
     def time(self, work: Callable[[], int]) -> Sample:
         """`work` returns how many units it did."""
-        began = self.clock()
+        began, waited = self.clock(), self.waited()
         units = work()
-        return Sample(units, np.array([self.clock() - began]))
+        waited = self.waited() - waited
+        return Sample(units, np.array([self.clock() - began - waited]))
 
-    def fill_slice(self, work: Callable[[int], int], least: int = 1) -> tuple[int, float]:
+    def time_warm(self, work: Callable[[], int]) -> tuple[int, int]:
+        """The units and time of the quicker of two goes, so that neither compiling nor cold caches count."""
+        sample = min((self.time(work) for _ in range(2)), key=lambda sample: int(sample.laps[0]))
+        return sample.units, int(sample.laps[0])
+
+    def fill_slice(self, work: Callable[[int], int], least: int = 1, length: int = SLICE) -> tuple[int, float]:
         """The size at which `work` takes one slice, and its time per unit. Finding it is the warm-up."""
         size = least
         while True:
-            sample = quickest([self.time(lambda size=size: work(size)) for _ in range(2)])  # type: ignore[misc]
-            elapsed = int(sample.laps[0])
-            if elapsed >= SLICE / 2:
-                return max(least, round(size * SLICE / elapsed)), elapsed / max(1, sample.units)
-            size *= 4 if elapsed < SLICE / 8 else 2
+            units, elapsed = self.time_warm(partial(work, size))
+            if elapsed >= length / 2:
+                return max(least, round(size * length / elapsed)), elapsed / max(1, units)
+            size *= 4 if elapsed < length / 8 else 2
 
     def interleave(self, probes: Sequence[Probe], advance: Callable[[int], object]) -> dict[Probe, list[Sample]]:
         """Each probe's sample for each round. The order is shuffled, so that no probe always follows another."""
@@ -117,4 +134,4 @@ def rate(samples: Sequence[Sample], lap_cost: float = 0) -> Rate:
 
 def net(laps: NDArray[np.int64], lap_cost: float) -> NDArray[np.float64]:
     """Laps less the timer's own cost. None is taken to be under a nanosecond."""
-    return np.maximum(laps - float(lap_cost), 1.0)
+    return (laps.astype(np.float64) - lap_cost).clip(1)

@@ -17,7 +17,7 @@ from arena.cli import FAILED, _options
 @click.option("--tolerance", type=float, metavar="PERCENT", help="A smaller change gets no verdict. [default: 10]")
 @click.option("--fail-if-slower", is_flag=True, help="Exit with status 1 if --compare finds a slowdown or a new error.")
 @click.pass_context
-def command(context: click.Context, fail_if_slower: bool, **flags: Any) -> None:
+def command(context: click.Context, /, fail_if_slower: bool, **flags: Any) -> None:
     """Time decisions and whole games, for each tree and engine.
 
     The defaults are the Wumpus roster against `random`, 1v1, on a 16×16 grid. One core is used.
