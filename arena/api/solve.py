@@ -14,10 +14,12 @@ from arena.runner.progress import Progress
 from arena.runner.workers import Workers
 from arena.settings.request import Request, make_request
 from arena.solver.duel import Duel
-from arena.solver.folder import EXACT, HEAT_MAPS, new_folder
+from arena.solver.folder import EXACT, HEAT_MAPS, new_folder, require_unsolved
 from arena.solver.survey import Answers, Survey, table
 from arena.store.export import write_frame
 from arena.views.exact_page import write_losses
+
+MOST_REASONS = 5
 
 
 class Solution:
@@ -76,6 +78,7 @@ def solve_request(request: Request, progress: Progress) -> Solution:
         solution = Solution(table(keys, found), {key: found[key] for key in keys}, folder)
         if not solution.solved:
             raise _nothing_solved(found.values())
+        require_unsolved(folder)  # again, since another solve may have finished there meanwhile
         write_frame(solution.summary, folder / EXACT)
         write_losses(folder / HEAT_MAPS, solution.solved)
     return solution
@@ -93,5 +96,7 @@ def _examined(request: Request) -> Survey:
 
 
 def _nothing_solved(reasons: Iterable[object]) -> InputError:
-    first, *others = dict.fromkeys(map(str, reasons))
-    return InputError(f"nothing can be solved: {first}" + "".join(f"; also, {reason}" for reason in others[:4]))
+    by_kind: dict[str, str] = {}
+    for reason in map(str, reasons):
+        by_kind.setdefault(reason.partition(": ")[0], reason)
+    return InputError("nothing can be solved: " + "; also, ".join(list(by_kind.values())[:MOST_REASONS]))
