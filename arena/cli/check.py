@@ -1,13 +1,14 @@
+from functools import cache
 from typing import TYPE_CHECKING
 
 import click
 
 from arena.cli import BAD_INPUT, _options, complain
 from arena.errors import InputError
-from arena.text import counted, printable
+from arena.text import printable
 
 if TYPE_CHECKING:
-    from arena.entries.tree import TreeSource
+    from arena.runner.workers import Workers
 
 
 @click.command()
@@ -26,7 +27,14 @@ def command(
     """Check entries for errors and warnings, without playing them."""
     from arena.entries import roster
     from arena.entries.files import read_files
-    from arena.entries.resolve import Entry, Resolver, require_distinct_names
+    from arena.entries.lint import review
+    from arena.entries.resolve import Entry, Resolver, require_distinct_names, told_apart
+
+    @cache
+    def workers() -> "Workers":
+        from arena.runner.workers import Workers
+
+        return context.with_resource(Workers())
 
     if not (entries or wumpuses or hunters):
         raise click.UsageError("give at least one entry")
@@ -38,33 +46,14 @@ def command(
         for spec in specs:
             with errors:
                 side += resolver.entries(spec)
+        side = told_apart(side)
         with errors:
             require_distinct_names(side)
         for source in dict.fromkeys(tree for entry in side for tree in entry.trees):
             with errors:
-                _check(source, role)
+                lines = workers().call(review, source, role) if source.runs_code else review(source, role)
+                click.echo("\n".join(map(printable, lines)))
     context.exit(BAD_INPUT if errors.count else 0)
-
-
-def _check(source: "TreeSource", role: str) -> None:
-    from arena.entries.blueprint import Specimen
-    from arena.entries.lint import warnings
-
-    specimen = Specimen(source.load(), role, or_scene=True)
-    blueprint = specimen.blueprint()
-    found = warnings(specimen, blueprint)
-    lines = [f"warning: {warning}" for warning in found]
-    if specimen.layout.is_for_the_scene:
-        engine = "for the mob scene"
-    else:
-        lines += [f"note: {each.reason}" for each in blueprint.hindrances]
-        engine = "compiled" if blueprint.program else "plays in the Python engine"
-    verdict = counted(len(found), "warning") if found else "ok"
-    for line in (
-        *dict.fromkeys(lines),
-        f"{source.name}: {verdict} ({counted(len(blueprint.outline), 'node')}, {engine})",
-    ):
-        click.echo(printable(line))
 
 
 class _Errors:

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from arena.entries.blueprint import Blueprint, Specimen
+from arena.entries.tree import TreeSource
 from arena.errors import located
 from arena.limits import MAX_GRID
+from arena.text import counted
 from arena.trees.decisions import Bearing, DistanceDecision, Every, IsColocated, IsVisible, IsWithin, SawRecently
 from arena.trees.layout import Place, Way
 from arena.trees.states import ChangeState, IsState
@@ -24,6 +26,21 @@ class Knowledge(NamedTuple):
     answers: dict[str, int]
     multiple_of: int = 1
     state: str | None = None
+
+
+def review(source: TreeSource, role: str) -> list[str]:
+    """The lines that `arena check` prints for a tree. This runs users' code if `source.runs_code`."""
+    specimen = Specimen(source.load(), role, or_scene=True)
+    blueprint = specimen.blueprint()
+    found = warnings(specimen, blueprint)
+    lines = [f"warning: {warning}" for warning in found]
+    if specimen.layout.is_for_the_scene:
+        engine = "for the mob scene"
+    else:
+        lines += [f"note: {each.reason}" for each in blueprint.hindrances]
+        engine = "compiled" if blueprint.program else "plays in the Python engine"
+    verdict = counted(len(found), "warning") if found else "ok"
+    return [*dict.fromkeys(lines), f"{source.name}: {verdict} ({counted(len(blueprint.outline), 'node')}, {engine})"]
 
 
 def warnings(specimen: Specimen, blueprint: Blueprint) -> list[str]:

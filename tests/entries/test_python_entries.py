@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from arena import InputError
 from tests.entries.test_tree_file import blueprint, labels
 
 NOSE = '''
@@ -49,8 +50,15 @@ MISTAKES = {
 
 
 @pytest.mark.parametrize(("text", "cause"), MISTAKES.values(), ids=MISTAKES)
-def test_a_mistake_in_python_is_a_plain_error(write, cli, text, cause):
-    result = cli("check", write("bad.py", text))
-    assert result.exit_code == 2
-    assert result.stderr.startswith("error: bad.py")
-    assert cause in result.stderr
+def test_a_mistake_in_python_is_a_plain_error(write, text, cause):
+    with pytest.raises(InputError, match=r"^bad\.py") as raised:
+        blueprint(write("bad.py", text))
+    assert cause in str(raised.value)
+
+
+def test_checking_a_folder_outlives_an_entry_that_kills_its_process(write, cli):
+    write("class/ada.py", "import os\nos._exit(3)")
+    write("class/bob.py", NOSE)
+    result = cli("check", "class")
+    assert (result.exit_code, result.stdout) == (2, "bob: ok (3 nodes, compiled)\n")
+    assert "ada.py: while loading, it crashed" in result.stderr

@@ -167,7 +167,8 @@ MISTAKES = {
 
 @pytest.mark.parametrize(("text", "line", "cause"), MISTAKES.values(), ids=MISTAKES)
 def test_a_mistake_gets_file_line_and_cause(write, cli, text, line, cause):
-    result = cli("check", write("bad.yaml", text), "--nodes", write("course.py", COURSE))
+    nodes = ["--nodes", write("course.py", COURSE)] if "Beyond" in text or "Roar" in text else []
+    result = cli("check", write("bad.yaml", text), *nodes)
     assert result.exit_code == 2
     assert result.stderr.startswith(f"error: bad.yaml:{line}: ")
     assert cause in result.stderr
