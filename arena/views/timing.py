@@ -58,7 +58,7 @@ def describe_setting(opponent: str, grid: int, teams: str) -> str:
 
 
 def cut_short(turn: int) -> str:
-    return f"whole games would take too long, so they were cut short at turn {turn:,}."
+    return f"games were limited to {turn:,} turns, since a longer one would take too long to time."
 
 
 def speed(per_second: float) -> str:
@@ -109,4 +109,4 @@ def _against_baseline(row: Mapping[Any, Any]) -> str:
 def _ratio_cells(row: Mapping[Any, Any]) -> tuple[str, str]:
     if math.isnan(row["ratio"]):
         return "", ""
-    return f"{row['ratio']:.3g}×", f"{row['ratio_low']:.3g} to {row['ratio_high']:.3g}"
+    return f"{row['ratio']:.2f}×", f"{row['ratio_low']:.2f} to {row['ratio_high']:.2f}"

@@ -86,7 +86,7 @@ def test_a_tree_that_raises_is_reported_and_is_no_baseline(cli, write, turn):
 
 def test_games_that_would_take_too_long_are_cut_short(cli, slow_tree):
     result = cli(*QUICK, "-w", slow_tree(cost=10**9), "-w", "chaser", "--engine", "python", "--max-turns", 100)
-    assert "slow, python engine: whole games would take too long, so they were cut short at turn 16." in result.stdout
+    assert "slow, python engine: games were limited to 16 turns" in result.stdout
     assert "chaser, python engine" not in result.stdout
 
 
