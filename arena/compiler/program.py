@@ -19,6 +19,13 @@ RAISED = -2
 """Where in its tree a game is, once a node has raised in it."""
 NEXT_NODES = "<children>"
 METHODS = {Way.TEST: "is_true", Way.SWITCH: "branch_index", Way.ACT: "moves"}
+READ_BY_THE_WALK = {
+    Way.TEST: ("if_true", "if_false"),
+    Way.SWITCH: ("children",),
+    Way.DRAW: ("if_true", "if_false", "children", "p", "weights"),
+    Way.ENTER: ("name",),
+    Way.ACT: (),
+}
 
 LOOP = """\
 def loop(tile, me, target, integers, reals, node):
@@ -77,6 +84,9 @@ class TreeCompiler:
         compiled = CompiledNode(place.way, tuple(child.number for child in place.children), place.slot)
         if place.way is Way.CUSTOM:
             raise Obstacle("it overrides get_branch() or make_decision()")
+        for name in READ_BY_THE_WALK[place.way]:
+            if hasattr(type(getattr(type(node), name, None)), "__get__"):
+                raise Obstacle(f"its {name} may change during a game")
         if place.way is Way.ENTER:
             return compiled._replace(new_state=self.state_numbers[node.name] if isinstance(node, ChangeState) else None)
         if place.way is Way.DRAW:
@@ -118,13 +128,7 @@ class TreeCompiler:
 
 
 def _fixed_odds(node: Any) -> tuple[float, ...]:
-    kind = type(node)
-    if (
-        kind.odds not in (RandomDecision.odds, RandomMultiDecision.odds)
-        or "odds" in vars(node)
-        or hasattr(kind, "p")
-        or hasattr(kind, "weights")
-    ):
+    if type(node).odds not in (RandomDecision.odds, RandomMultiDecision.odds) or "odds" in vars(node):
         raise Obstacle("its odds may change during a game")
     return tuple(node.odds())
 

@@ -24,6 +24,15 @@ def body_of(function: FunctionType) -> list[ast.stmt]:
     return found[0]
 
 
+def deciding_code(node: object) -> CodeType | None:
+    """The method of a user's own by which this node steers or acts, if it has one."""
+    for name in "make_decision", "get_branch", "odds", "is_true", "branch_index", "moves":
+        method = getattr(type(node), name, None)
+        if isinstance(method, FunctionType) and not str(method.__module__).startswith("arena.trees."):
+            return method.__code__
+    return None
+
+
 def code_objects(code: CodeType) -> Iterator[CodeType]:
     yield code
     for constant in code.co_consts:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from arena.compiler.program import CompiledNode, Program, TreeCompiler
 from arena.compiler.situation import Setting
+from arena.compiler.source import deciding_code
 from arena.compiler.values import Obstacle
 from arena.entries.generators import generator_states, seeded_generators
 from arena.entries.python_file import user_errors
@@ -14,7 +15,7 @@ from arena.entries.shared_state import SharedState
 from arena.entries.tree import Tree, TreeSource
 from arena.errors import InputError, located
 from arena.trees.actions import Grab
-from arena.trees.layout import Layout, Way, overrides
+from arena.trees.layout import Layout, Place, Way, overrides
 from arena.trees.mob import SCENE_STATES
 from arena.trees.outline import Outline, outline_of
 from arena.world import Character, WorldState
@@ -43,18 +44,29 @@ class Blueprint:
     """The nodes that may end in a grab."""
 
 
-def read_only(character: Character, attribute: str) -> str:
-    return f"a tree can't set {character.name}'s {attribute}: an action offers steps, and the game moves"
+class ReadOnly(Character):
+    """A character as a tree is given it."""
+
+    def __setattr__(self, attribute: str, value: Any) -> None:
+        raise InputError(f"a tree can't set {self.name}'s {attribute}: an action offers steps, and the game moves")
+
+    def __delattr__(self, attribute: str) -> None:
+        self.__setattr__(attribute, None)
+
+    def __copy__(self) -> Character:
+        """Where it stands now, as an ordinary character."""
+        return Character(self.name, self.x, self.y)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Character:
+        """Inside something else that is being copied, such as a subtree, it stays the same character."""
+        return self if memo else self.__copy__()
 
 
-class StandIn(Character):
+class StandIn(ReadOnly):
     """A character to build a tree for, which notes whether the building looked at it."""
 
     def __init__(self, name: str, x: int, y: int) -> None:
         vars(self).update(name=name, x=x, y=y, grid=16, was_read=False, rng=random.Random(0))
-
-    def __setattr__(self, attribute: str, value: Any) -> None:
-        raise InputError(read_only(self, attribute))
 
     def __getattribute__(self, attribute: str) -> Any:
         if not attribute.startswith("__") and attribute != "was_read":
@@ -109,10 +121,7 @@ class Specimen:
                 nodes.append(compiler.compile(place))
                 can_grab = nodes[-1].loop is not None and nodes[-1].loop.can_grab
             except Obstacle as obstacle:
-                reason = f"{type(place.node).__name__} is not compiled, because {obstacle.reason}"
-                hindrances.append(
-                    Hindrance(place.number, located(reason, obstacle.path or tree.path, obstacle.line or place.line))
-                )
+                hindrances.append(self._hindrance(place, obstacle))
                 can_grab = place.way in (Way.ACT, Way.CUSTOM)
             if can_grab:
                 grabbing.add(place.number)
@@ -121,6 +130,13 @@ class Specimen:
         return Blueprint(
             tree.description, params, tree.nearest, self.outline, program, tuple(hindrances), frozenset(grabbing)
         )
+
+    def _hindrance(self, place: Place, obstacle: Obstacle) -> Hindrance:
+        path, line = self.tree.path, place.line
+        if code := deciding_code(place.node):
+            path, line = obstacle.path or code.co_filename, obstacle.line or code.co_firstlineno
+        reason = f"{type(place.node).__name__} is not compiled, because {obstacle.reason}"
+        return Hindrance(place.number, located(reason, path, line))
 
     def _refuse_grabbing_hunter(self) -> None:
         for place in self.layout.places if self.role == "hunter" else ():

@@ -25,6 +25,8 @@ from arena.errors import InputError
 _LIBRARY_FOLDERS = (Path(__file__).parents[1], Path(os.__file__).parent, *site.getsitepackages(), site.USER_SITE)
 _LIBRARIES = ("<frozen", *(f"{folder}{os.sep}" for folder in _LIBRARY_FOLDERS))
 _ABSENT = object()
+_BOOKKEEPING = {"__slotnames__", "__annotations__", "__warningregistry__"}
+"""What Python itself adds to a class or a module as it is used."""
 _CACHED: Any = type(functools.cache(int))
 _WRAPPERS = (_CACHED, property, functools.cached_property, staticmethod, classmethod)
 _RESOURCES = (io.IOBase, type(threading.Lock()), type(threading.RLock()))
@@ -43,6 +45,8 @@ class SharedState:
         self._caches: list[Any] = []
         self._never_copied: dict[int, Any] = {}
         self._explored: set[int] = set()
+        self._own_packages = {"__main__"}
+        """Those that hold users' code, even if they are installed among libraries."""
         for tree in trees:
             for root in tree.code:
                 self._explore(root, trusted=True)
@@ -59,7 +63,7 @@ class SharedState:
         values, fingerprint = self._fresh
         return (
             any(now is not then for now, then in zip(_read_all(self._variables.values()), values, strict=True))
-            or any(vars(owner).keys() != names for owner, names in self._open_ended)
+            or any(vars(owner).keys() - names - _BOOKKEEPING for owner, names in self._open_ended)
             or any(cached.cache_info().currsize for cached in self._caches)
             or self._fingerprint() != fingerprint
         )
@@ -125,7 +129,9 @@ class SharedState:
             self.generators.append(value)
         elif isinstance(value, (functools.partial, MethodType, *_WRAPPERS)):
             self._explore_wrapper(value, trusted)
-        elif trusted or _is_users(value):
+        elif trusted or self._is_users(value):
+            if trusted and _package(value) not in ("arena", "builtins"):
+                self._own_packages.add(_package(value))
             if isinstance(value, FunctionType):
                 self._explore_function(value)
             if hasattr(value, "__dict__"):
@@ -139,7 +145,7 @@ class SharedState:
                 self._explore(inner, trusted)
         for name in getattr(wrapper, "keywords", ()):
             self._watch(wrapper.keywords, name)
-        if isinstance(wrapper, _CACHED) and _is_users(wrapper.__wrapped__):
+        if isinstance(wrapper, _CACHED) and self._is_users(wrapper.__wrapped__):
             self._caches.append(wrapper)
 
     def _explore_function(self, function: FunctionType) -> None:
@@ -152,17 +158,25 @@ class SharedState:
         self._watch(function, "__defaults__")
         self._watch(function, "__kwdefaults__")
 
+    def _is_users(self, value: Any) -> bool:
+        if _package(value) in self._own_packages:
+            return True
+        if isinstance(value, FunctionType):
+            return not value.__code__.co_filename.startswith(_LIBRARIES)
+        module = value if isinstance(value, ModuleType) else sys.modules.get(_module_name(value))
+        if module is None or module.__name__ not in sys.modules:
+            return True  # one that an entry imported from beside it
+        return not (getattr(module, "__file__", None) or "<frozen").startswith(_LIBRARIES)
 
-def _is_users(value: Any) -> bool:
-    if isinstance(value, FunctionType):
-        return not value.__code__.co_filename.startswith(_LIBRARIES)
-    kind = value if isinstance(value, type) else type(value)
-    module = value if isinstance(value, ModuleType) else sys.modules.get(kind.__module__)
-    if module is None or module.__name__ not in sys.modules:
-        return True  # one that an entry imported from beside it
-    if file := getattr(module, "__file__", None):
-        return not file.startswith(_LIBRARIES)
-    return getattr(module, "__spec__", None) is None or module.__name__ == "__main__"
+
+def _module_name(value: Any) -> str:
+    if isinstance(value, ModuleType):
+        return value.__name__
+    return str((value if isinstance(value, type | FunctionType) else type(value)).__module__)
+
+
+def _package(value: Any) -> str:
+    return _module_name(value).partition(".")[0]
 
 
 def _read_all(variables: Iterable[tuple[Any, str]]) -> list[Any]:

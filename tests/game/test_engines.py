@@ -1,6 +1,9 @@
 """Both engines against the naive game, move by move."""
 
+import os
 import random
+import subprocess
+import sys
 from dataclasses import replace
 from itertools import count
 
@@ -158,3 +161,17 @@ def test_a_pulse_shows_whose_turn_it_is():
     ENGINES["python"].play(matchup_of(Setup([RANDOM], [RANDOM], 99, max_turns=3)), range(7, 9), pulse=Pulse([0] * 3))
     assert {(game, turn, seat) for game in (0, 1) for turn in (1, 2, 3) for seat in (0, 1)} <= set(seen)
     assert seen[-1] == (1, 3, -1)
+
+
+def test_the_compiled_engine_stays_inside_its_arrays(request):
+    script = """if True:
+        import pytest
+        from tests.game import test_engines as tests
+        from arena.game.compiled.engine import Table
+        tests.test_lanes_are_reused_without_a_trace_of_their_last_game()
+        tests.test_a_draw_that_ties_with_several_cuts()
+        table = Table(tests.matchup("wanderer"), range(9), tests.np.zeros(1, bool))
+        pytest.raises(IndexError, table.play, tests.np.zeros(99, int)[:3])  # so the checks are on
+    """
+    environment = os.environ | {"NUMBA_BOUNDSCHECK": "1"}
+    subprocess.run([sys.executable, "-c", script], env=environment, cwd=request.config.rootpath, check=True)

@@ -2,7 +2,7 @@
 
 Numba's own cache goes stale when a callee in another file changes, and is not safe between processes. So there is
 one folder for each hash of the engine's sources, a node's loop is filed under the hash of its generated text, and
-both are used under a lock.
+both are used under a lock and a checksum.
 """
 
 import atexit
@@ -63,24 +63,26 @@ def folder() -> Path:
 
 
 @contextmanager
-def _in_own_folder(part: str) -> Iterator[None]:
+def _in_own_folder(name: str) -> Iterator[None]:
+    """Numba would run damaged machine code, so a folder is used only if it is as it was last left."""
+    own = folder() / name
+    seal = own / "seal"
+
+    def checksum() -> bytes:
+        return _digest(own.glob("*/*.nb[ci]")).encode()
+
     with _THREADS, FileLock(folder() / "lock"):
-        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder() / part)
+        sealed = seal.read_bytes() if seal.exists() else None
+        if sealed != checksum():
+            shutil.rmtree(own, ignore_errors=True)
+        own.mkdir(exist_ok=True)
+        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(own)
         try:
             yield
         finally:
             numba.config.CACHE_DIR = usual
-
-
-def _compiled(compile_now: Callable[[], Any], name: str, part: str = "nodes") -> Any:
-    with _in_own_folder(part):
-        try:
-            return compile_now()
-        except Exception:
-            # A damaged cache file fails in any way that unpickling can. A fault of another kind comes again.
-            for path in folder().glob(f"{part}/*/*{name}*.nb[ci]"):
-                path.unlink()
-            return compile_now()
+        if sealed != checksum() or not seal.exists():
+            seal.write_bytes(checksum())
 
 
 def entry_point(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Callable[..., Any]:
@@ -88,24 +90,22 @@ def entry_point(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Cal
     signature = tuple(map(numba.typeof, arguments))
     jit = numba.njit([signature], cache=True, nogil=True, **primitives.OPTIONS)
     package = _digest(Path(function.__code__.co_filename).parent.glob("*.py"))
-    return _compiled(lambda: jit(function), function.__name__, package).overloads[signature].entry_point  # type: ignore[no-any-return]
+    with _in_own_folder(f"{function.__name__}_{package}"):
+        return jit(function).overloads[signature].entry_point  # type: ignore[no-any-return]
 
 
 @cache
 def node_loop(source: str) -> Any:
     module = ModuleType(f"node_{hashlib.sha256(source.encode()).hexdigest()[:24]}")
-    path = folder() / f"{module.__name__}.py"
+    path = folder() / module.__name__ / "loop.py"
     vars(module).update(_LOOP_GLOBALS)
     # The text that runs is the one in memory. Numba only wants a file to name its cache after.
     exec(compile(source, path, "exec"), vars(module))
     sys.modules[module.__name__] = module
-
-    def compile_now() -> Any:
+    with _in_own_folder(module.__name__):
         if not path.exists():
             path.write_text(source, encoding="utf-8")
         return numba.cfunc(primitives.NODE_LOOP, cache=True, **primitives.OPTIONS)(module.loop)
-
-    return _compiled(compile_now, module.__name__)
 
 
 @contextmanager
@@ -120,5 +120,5 @@ def announcing_compilation(announce: Callable[[], None]) -> Iterator[None]:
 
         on_end = on_start
 
-    with event.install_listener("numba:compile", Listener()):
+    with event.install_listener("numba:run_pass", Listener()):
         yield

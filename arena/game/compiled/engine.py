@@ -29,7 +29,7 @@ def play(matchup: Matchup, games: range, record: bool = False, halt: NDArray[np.
         return table.play()
     counts = np.zeros(len(games), np.int64)
     table.play(counts)
-    moves = np.empty(counts.sum(), MOVE)
+    moves = np.zeros(counts.sum(), MOVE)  # a halt leaves some unwritten
     results = table.play(counts.cumsum() - counts, moves)
     results.log = table.named(moves)
     return results

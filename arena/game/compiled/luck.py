@@ -17,8 +17,8 @@ def draw_steps(tile: Any, everyone: Any) -> None:
         hunter = hunters[agent] if agent < len(hunters) else tile.target
         for lane in lanes(tile):
             for_wumpus, for_hunter = step_words(tile.key0[lane], tile.key1[lane], _block(tile, lane), agent)
-            _keep(wumpus.step_luck, lane, step_rolls(for_wumpus))
-            _keep(hunter.step_luck, lane, step_rolls(for_hunter))
+            _keep(wumpus.rolls, lane, step_rolls(for_wumpus))
+            _keep(hunter.rolls, lane, step_rolls(for_hunter))
 
 
 @kernel

@@ -14,7 +14,7 @@ CACHE_LINE = 64
 IDLE = -1
 """Where in its tree a game is when the character has no decision to make."""
 
-_PER_TURN = ("step_luck", "turns")
+_PER_TURN = ("rolls", "turns")
 
 
 def _record(columns: dict[str, Any], scalars: dict[str, str], parts: dict[str, Any] | None = None) -> np.dtype[Any]:
@@ -37,7 +37,7 @@ CHARACTER = _record(
         "seen_y": "i2",
         "seen_turn": "i4",  # 0 until the first sighting
         "clock": "i4",  # as the game's, but it stops at its capture
-        "step_luck": "u2",
+        "rolls": "u2",
     },
     scalars={
         "who": "i4",

@@ -134,7 +134,7 @@ def _destination(tile: Any, me: Any, edge: int, roll: int, lane: int) -> tuple[A
 
 @kernel
 def _step(tile: Any, me: Any) -> None:
-    edge, rolls = int16(tile.grid - 1), me.step_luck[tile.phase]
+    edge, rolls = int16(tile.grid - 1), me.rolls[tile.phase]
     for lane in lanes(tile):
         me.x[lane], me.y[lane] = _destination(tile, me, edge, rolls[lane], lane)
 
@@ -151,7 +151,7 @@ def _record(tile: Any, me: Any, target: Any, cursors: Any, log: Any) -> None:
             move.game, move.turn = tile.first_game + game, tile.clock[lane] + tile.phase + 1
             move.is_hunter, move.agent, move.target = me.is_hunter, me.index[lane], target.index[lane]
             move.x, move.y = me.x[lane], me.y[lane]
-            move.to_x, move.to_y = _destination(tile, me, int16(tile.grid - 1), me.step_luck[tile.phase, lane], lane)
+            move.to_x, move.to_y = _destination(tile, me, int16(tile.grid - 1), me.rolls[tile.phase, lane], lane)
             move.node, move.caught = node, _grabs(tile, me, target, lane)
             move.action = NONE if node == IDLE else me.first_node + node
             move.state = NONE if me.first_state == NONE else me.first_state + me.state[lane]

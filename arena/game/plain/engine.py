@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from arena.compiler.source import deciding_code
 from arena.entries.generators import seed_generators, seeded_generators
 from arena.entries.python_file import last_line_in
 from arena.entries.shared_state import SharedState
@@ -157,7 +158,10 @@ class Game:
 
 def _describe_fault(game: int, turn: int, piece: Piece, error: BaseException) -> Fault:
     source, place = piece.walker.contender.source, piece.walker.place
-    lines = ((file.path, last_line_in(file.path, error)) for file in (source.file, *source.node_files))
+    lines = [(file.path, last_line_in(file.path, error)) for file in (source.file, *source.node_files)]
+    if code := place and deciding_code(place.node):
+        # Where a method gave a bad answer, it is no longer in the traceback.
+        lines.append((code.co_filename, last_line_in(code.co_filename, error) or code.co_firstlineno))
     path, line = next((found for found in lines if found[1]), (source.file.path, place and place.line))
     node = type(place.node).__name__ if place else "build"
     message = f"{type(error).__name__}: {error}".removesuffix(": ")

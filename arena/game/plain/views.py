@@ -6,7 +6,7 @@ from __future__ import annotations
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
-from arena.entries.blueprint import read_only
+from arena.entries.blueprint import ReadOnly
 from arena.game.rules import shows_through_fog
 from arena.world import Character, Hidden, Sighting, WorldState
 
@@ -25,7 +25,7 @@ def _private(attribute: str) -> Any:
     return property(refuse)
 
 
-class Other(Character):
+class Other(ReadOnly):
     """Another character, as `observer` sees it."""
 
     _piece: Piece
@@ -40,12 +40,6 @@ class Other(Character):
 
     def _show(self, piece: Piece) -> None:
         object.__setattr__(self, "_piece", piece)
-
-    def __setattr__(self, attribute: str, value: Any) -> None:
-        raise AttributeError(read_only(self, attribute))
-
-    def __delattr__(self, attribute: str) -> None:
-        self.__setattr__(attribute, None)
 
 
 class Fogged(Other):
