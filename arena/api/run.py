@@ -93,6 +93,8 @@ class Run:
         teams: str | Sequence[str] | None = None,
         *,
         trust: bool = False,
+        time_limit: float | None = None,
+        memory_limit: float | None = None,
     ) -> pd.DataFrame:
         """The rows that `turns` would hold for any game, recorded or not, in each matchup that the arguments fit.
 
@@ -102,7 +104,7 @@ class Run:
         parts = []
         for key in Selection.of(wumpus, hunter, grid, teams).matchups(self.folder.manifest):
             may_run = trust or (self.trusted and needs_trust(self.folder, key, game))
-            replay = replay_game(self.folder, key, game, may_run)
+            replay = replay_game(self.folder, key, game, may_run, time_limit=time_limit, memory_limit=memory_limit)
             for warning in replay.warnings:
                 warnings.warn(printable(f"{key.wumpus} against {key.hunter}, game {game}: {warning}"), stacklevel=2)
             parts.append(tables.turns_rows(key, replay.moves))

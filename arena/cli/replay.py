@@ -26,7 +26,9 @@ if TYPE_CHECKING:
 @click.option("--from", "first", type=int, metavar="T", help="Begin at this turn; a long game is shown in parts.")
 @click.option("--html", type=OutputFile(".html"), metavar="FILE", help="Write a page that plays the game.")
 @click.option("-y", "--yes", is_flag=True, help="Run the Python entries stored in the run, without asking.")
-def command(run: str, game: int, first: int | None, html: Path | None, yes: bool, **matchup: Any) -> None:
+@click.option("--time-limit", type=float, metavar="SECONDS", help="As for `arena tournament`.")
+@click.option("--memory-limit", type=float, metavar="MB", help="As for `arena tournament`.")
+def command(run: str, game: int, first: int | None, html: Path | None, yes: bool, **flags: Any) -> None:
     """Play any game of a run again, from the entries that the run stored.
 
     The exit status is 1 if the game does not end as it did in the run.
@@ -38,10 +40,11 @@ def command(run: str, game: int, first: int | None, html: Path | None, yes: bool
     from arena.views.replay_terminal import print_replay
 
     folder = RunFolder.open(run)
-    keys = _choose(folder, **matchup)
+    limits = {name: flags.pop(name) for name in ("time_limit", "memory_limit")}
+    keys = _choose(folder, **flags)
     if not yes and (untrusted := [key for key in keys if needs_trust(folder, key, game)]):
         yes = _ask(folder, untrusted)
-    episode = Episode(folder.manifest, [replay_game(folder, key, game, trust=yes) for key in keys])
+    episode = Episode(folder.manifest, [replay_game(folder, key, game, yes, **limits) for key in keys])
     if html:
         write_output(html, replay_page(episode, first))
         for warning in (warning for replay in episode.replays for warning in replay.warnings):

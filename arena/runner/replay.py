@@ -13,8 +13,10 @@ from arena.game.matchup import NONE, ROLES, Contender, Fault, Matchup, Outcome, 
 from arena.game.plain.engine import Game, Recorder
 from arena.game.plain.piece import Piece
 from arena.game.rules import RULES_VERSION
-from arena.runner.chunk import Chunk, Played, play_chunk
+from arena.runner.chunk import Chunk, Played
 from arena.runner.lineup import make_matchup
+from arena.runner.workers import Workers
+from arena.settings.options import CHECKS, Options
 from arena.settings.values import Cell, team_sizes
 from arena.store.blocks import Block
 from arena.store.folder import RunFolder
@@ -76,7 +78,9 @@ class Replay:
         if self.stored is None or replace(self.stored, fault=None) == replace(self.ending, fault=None):
             return None
         now = "other captures" if str(self.ending) == str(self.stored) else self.ending
-        return f"This replay differs from the game that the run stored (then: {self.stored}; now: {now})."
+        may_be_forfeit = self.stored.is_error and self.stored.turns == 1 and not self.stored.fault
+        hint = " An entry that hangs or crashes forfeits its later games unplayed." if may_be_forfeit else ""
+        return f"This replay differs from the game that the run stored (then: {self.stored}; now: {now}).{hint}"
 
     @property
     def warnings(self) -> list[str]:
@@ -105,17 +109,19 @@ def needs_trust(run: RunFolder, key: MatchupKey, game: int) -> bool:
     return runs_code(run, key) and _recording(run, game) is None
 
 
-def replay_game(run: RunFolder, key: MatchupKey, game: int, trust: bool = False) -> Replay:
-    """Stored Python is run only with `trust`."""
+def replay_game(run: RunFolder, key: MatchupKey, game: int, trust: bool = False, **limits: float | None) -> Replay:
+    """Stored Python is run only with `trust`, in a worker, within a tournament's `time_limit` and `memory_limit`."""
+    options = Options(**{name: CHECKS[name](value) for name, value in limits.items() if value is not None})
     require_game(run.manifest, game)
     block = _block_of(run, game)
-    stored = block and Ending.of(block.read([key])[0], game - block.games.start, game)
+    stored = Ending.of(block.read([key])[0], game - block.games.start, game) if block else None
     cells = deal(make_matchup((), (), key, run.manifest.settings), range(game, game + 1))
     start = list(zip(cells.xs[:, 0].tolist(), cells.ys[:, 0].tolist(), strict=True))
     obstacle = _obstacle(run, key, game, trust)
     if obstacle is None:
         turns = stored.turns if stored else run.manifest.settings.max_turns
-        results, moves = _play(run, key, game, turns * sum(team_sizes(key.teams)))
+        with Workers(options.limits) as workers:
+            results, moves = _play(run, key, game, turns * sum(team_sizes(key.teams)), workers)
         moves = MOVES_SCHEMA.empty_table() if moves is None else moves
         return Replay(key, game, start, moves, Ending.of(results, 0, game), stored, was_read=False)
     if stored and (recording := _recording(run, game)):
@@ -147,16 +153,16 @@ def _recording(run: RunFolder, game: int) -> Block | None:
     return _block_of(run, game) if game < run.manifest.settings.recorded_games else None
 
 
-def _play(run: RunFolder, key: MatchupKey, game: int, expected_moves: int) -> Played:
+def _play(run: RunFolder, key: MatchupKey, game: int, expected_moves: int, workers: Workers) -> Played:
     settings = run.manifest.settings
     sides: dict[str, tuple[Contender, ...]] = dict.fromkeys(ROLES, ())
     for role, tree in run.manifest.trees(key):
         source = tree.source()
-        sides[role] += (Contender(source, examine(source, role, fog=settings.fog is not None)),)
+        sides[role] += (Contender(source, workers.call(examine, source, role, settings.fog is not None)),)
     matchup, games = make_matchup(sides["wumpus"], sides["hunter"], key, settings), range(game, game + 1)
     is_long = expected_moves > MOST_MOVES_IN_PYTHON
     if is_long or runs_code(run, key):
-        return play_chunk(Chunk(matchup, games, record=True, compiled=is_long and matchup.is_compiled))
+        return workers.play(Chunk(matchup, games, record=True, compiled=is_long and matchup.is_compiled))
     return _trace(matchup, games)
 
 

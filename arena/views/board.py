@@ -1,5 +1,6 @@
 """A leaderboard, as the report and a notebook show it."""
 
+import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from arena.views.wording import turns
 
 MOST_ROWS = 200
 MOST_ROWS_IN_A_NOTEBOOK = 20
+WIDEST_LINEAR_RANGE = 12
 
 
 class Board(NamedTuple):
@@ -25,6 +27,7 @@ class Board(NamedTuple):
     weights: str
     best: float | None
     best_length: float
+    is_log: bool
 
 
 def board(
@@ -35,7 +38,12 @@ def board(
     most: int = MOST_ROWS,
 ) -> Board:
     table = reports.leaderboard if role == "wumpus" else reports.hunter_leaderboard
-    scale = 100 / table["mean_turns_high"][:most].max()
+    longest = table["mean_turns_high"][:most].max()
+    is_log = bool(longest > WIDEST_LINEAR_RANGE * table["mean_turns"].min())
+
+    def length(value: float) -> float:
+        return round(100 * (math.log(value, longest) if is_log else value / longest), 2)
+
     reasons = {failure.entry: failure.reason for failure in reports.failures if failure.role == role}
     rows = []
     for row in table[:most].itertuples():
@@ -52,11 +60,11 @@ def board(
         }
         if pd.notna(row.mean_turns):
             values = row.mean_turns, row.mean_turns_low, row.mean_turns_high
-            lengths = [round(value * scale, 2) for value in values]
+            lengths = list(map(length, values))
             cells |= {"figures": figures(*values), "lengths": lengths, "captured": percent(row.capture_rate)}
         rows.append(cells)
     weights = next(iter(table["weights"]), "")
-    return Board(NOUNS[role], rows, len(table) - len(rows), weights, best, round((best or 0) * scale, 2))
+    return Board(NOUNS[role], rows, len(table) - len(rows), weights, best, length(best) if best else 0, is_log)
 
 
 def run_html(reports: Reports) -> str:

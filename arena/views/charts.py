@@ -20,11 +20,12 @@ from rich.cells import cell_len
 from arena.views.wording import shortened
 
 INK, MUTED, FAINT, GRID = "#1d2430", "#626c7a", "#c3c9d2", "#e9ecf0"
-PANEL, LEGEND = 340, 190
+PANEL, WIDE_PANEL, LEGEND, PAGE = 340, 460, 190, 1040
 """Widths, in pixels, as are all lengths here."""
-ROW, LETTER, LONGEST_NAME = 20, 6.2, 26
+ROW, MANY_ROWS, LETTER, LONGEST_NAME = 20, 20, 6.2, 26
 PIXELS_PER_INCH = 96
-HEAT = LinearSegmentedColormap.from_list("heat", ["#f3f8fd", "#a9c9ec", "#3f7fc6", "#143a6b"])
+ROUND_STEPS = (1, 2, 2.5, 5, 10)
+HEAT = LinearSegmentedColormap.from_list("heat", ["#f5f9fd", "#c4dbf3", "#6fa3dc"])
 STYLE: Any = {
     "svg.fonttype": "none",
     "svg.hashsalt": "arena",
@@ -62,27 +63,45 @@ class Series(NamedTuple):
     interval: tuple[Any, Any] | None = None
 
 
-def interval_chart(title: str, rows: pd.DataFrame, axis: str, marks: Sequence[tuple[Stroke, float]] = ()) -> Chart:
+def panel_width(panels: int) -> int:
+    """A page sets panels three abreast, or two if that fills its rows."""
+    return WIDE_PANEL if panels in (1, 2, 4) else PANEL
+
+
+def interval_chart(
+    title: str, width: int, rows: pd.DataFrame, axis: str, marks: Sequence[tuple[Stroke, float]]
+) -> Chart:
     """`rows` has name, value, low, high, colour and exact. `marks` are lines across them all."""
     names = [shortened(name, LONGEST_NAME) for name in rows["name"]]
     places, left = np.arange(len(rows)), _room(names)
-    with _canvas(title, max(PANEL, left + 170), ROW * len(rows) + 76, left) as canvas:
+    is_tall = len(rows) > MANY_ROWS
+    top = 44 if is_tall else 30
+    with _canvas(title, width, (16 if is_tall else ROW) * len(rows) + top + 46, left, top) as canvas:
         axes = canvas.axes
         for stroke, value in marks:
             axes.axvline(value, color=stroke.colour, linewidth=1, linestyle="--" if stroke.dashed else "-")
+        axes.hlines(places, 0, 1, GRID, linewidth=0.5, transform=axes.get_yaxis_transform(), zorder=0)
         axes.hlines(places, rows["low"], rows["high"], list(rows["colour"]), linewidth=1.6)
         axes.scatter(rows["value"], places, 20, list(rows["colour"]), linewidths=0, zorder=3)
         axes.plot(rows["exact"], places, "|", color=INK, markersize=9, markeredgewidth=0.8, zorder=4)
         axes.set(ylim=(len(rows) - 0.4, -0.6), yticks=[], xlabel=axis)
-        axes.xaxis.set(major_locator=ticker.MaxNLocator(4), major_formatter=_number)
+        axes.xaxis.set(major_locator=ticker.MaxNLocator(5, steps=ROUND_STEPS))
+        sizes = rows["value"].abs()
+        if sizes.max() > 15 * (usual := max(1, sizes.median())):  # or a few far entries would crowd the rest
+            linear = 10 ** round(np.log10(usual))
+            axes.set_xscale("symlog", linthresh=linear)
+            axes.autoscale(axis="x")
+            axes.set_xlabel(f"{axis} (log beyond ±{_number(linear)})")
+        axes.xaxis.set_major_formatter(_number)
+        axes.tick_params(labeltop=is_tall)
         axes.grid(axis="x")
         canvas.name_rows(names)
         return canvas.chart([stroke for stroke, _ in marks if stroke.dashed])
 
 
-def curve_chart(title: str, series: Sequence[Series]) -> Chart:
+def curve_chart(title: str, width: int, series: Sequence[Series]) -> Chart:
     """The share of games captured by each turn."""
-    with _canvas(title, PANEL, 240, 42) as canvas:
+    with _canvas(title, width, 100 + width * 2 // 5, 42) as canvas:
         for stroke, x, y, _ in series[::-1]:
             canvas.axes.plot(x, y, drawstyle="steps-post", **_pen(stroke))
         last = max(2, *(each.x[-1] for each in series))
@@ -93,9 +112,9 @@ def curve_chart(title: str, series: Sequence[Series]) -> Chart:
         return canvas.chart([each.stroke for each in series])
 
 
-def trend_chart(title: str, series: Sequence[Series], axis: str, log: bool) -> Chart:
+def trend_chart(title: str, width: int, series: Sequence[Series], axis: str, log: bool) -> Chart:
     """Mean turns against a number."""
-    with _canvas(title, PANEL, 240, 58) as canvas:
+    with _canvas(title, width, 100 + width * 2 // 5, 58) as canvas:
         axes = canvas.axes
         for stroke, x, y, interval in series[::-1]:
             axes.plot(x, y, marker="o" if interval or len(x) == 1 else "", markersize=3, **_pen(stroke))
@@ -116,10 +135,11 @@ def trend_chart(title: str, series: Sequence[Series], axis: str, log: bool) -> C
 
 def heat_chart(title: str, values: pd.DataFrame, texts: pd.DataFrame) -> Chart:
     """Each column is shaded by itself, against its least value. A column's name is a tuple of lines."""
-    names = [shortened(name, LONGEST_NAME + 8) for name in values.index]
+    names = [shortened(name, LONGEST_NAME) for name in values.index]
     heads = [[shortened(line, 18) for line in lines] for lines in values.columns]
-    column = max(96, _room([line for lines in heads for line in lines]), _room(texts.to_numpy().ravel().tolist()))
-    left, top, row = _room(names), 34 + 14 * len(heads[0]), 26 if len(names) <= 20 else ROW
+    left, top, row = _room(names), 34 + 14 * len(heads[0]), 28 if len(names) <= MANY_ROWS else 18
+    needed = _room([*(line for lines in heads for line in lines), *texts.to_numpy().ravel()])
+    column = max(needed, min(130, (PAGE - left) // len(heads)))
     ratios = (values / values.min()).to_numpy()
     norm = LogNorm(1, max(2, np.nanmax(ratios)))
     width, height = max(PANEL, left + column * len(heads) + 12), top + row * len(names) + 6
@@ -129,8 +149,7 @@ def heat_chart(title: str, values: pd.DataFrame, texts: pd.DataFrame) -> Chart:
         axes.set(ylim=(len(names), 0))
         axes.set_axis_off()
         for (y, x), text in np.ndenumerate(texts.to_numpy()):
-            is_dark = ratios[y, x] > norm.inverse(0.58)
-            axes.text(x + 0.5, y + 0.5, text, ha="center", va="center_baseline", color="white" if is_dark else INK)
+            axes.text(x + 0.5, y + 0.5, text, ha="center", va="center_baseline")
         for x, lines in enumerate(heads):
             axes.text(x + 0.5, -0.2, "\n".join(lines), ha="center", va="bottom")
         canvas.name_rows(names, 0.5)
@@ -187,7 +206,7 @@ def _label_axis(axis: Any, low: float, high: float) -> None:
     if axis.get_scale() == "log" and high / low > 4:
         locator: ticker.Locator = ticker.LogLocator(subs=(1,) if high / low > 300 else (1, 2, 5), numticks=6)
     else:
-        locator = ticker.MaxNLocator(5, integer=high - low >= 4)
+        locator = ticker.MaxNLocator(6, steps=ROUND_STEPS, integer=high - low >= 4)
     axis.set(major_locator=locator, major_formatter=_number, minor_locator=ticker.NullLocator())
 
 

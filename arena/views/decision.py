@@ -63,7 +63,7 @@ def decision_at(tree: Tree, role: str, situation: Situation) -> Drawing:
     """The tree with its path marked, and a caption that says what it does."""
     me, target = _characters(role, situation)
     chances: dict[int, float] = defaultdict(float)
-    sentences = []
+    sentences: list[str] = []
 
     def walk(place: Place, chance: float) -> None:
         chances[place.number] += chance
@@ -123,7 +123,7 @@ def _ways_on(place: Place) -> list[tuple[Place, float]]:
         leaf = node.make_decision()
     except Hidden:
         return [(child, 1) for child in place.children[-1:]]
-    return [(below, 1) for below in _descendants(place) if below.node is leaf][:1]
+    return [(below, 1.0) for below in _descendants(place) if below.node is leaf][:1]
 
 
 def _descendants(place: Place) -> Iterator[Place]:

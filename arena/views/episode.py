@@ -15,7 +15,6 @@ from arena.runner.replay import Replay
 from arena.settings.values import Cell, team_sizes
 from arena.stats.failures import entries
 from arena.store.manifest import Manifest, StoredTree
-from arena.text import counted
 from arena.trees.outline import Outline
 from arena.views.drawing import path_to
 from arena.views.wording import setting_name
@@ -143,7 +142,7 @@ class Episode:
         if len(span) == self.last_turn:
             return None
         shown = f"Turns {span[0]:,} to {span[-1]:,}" if len(span) > 1 else f"Turn {span[0]:,}"
-        return f"{shown} of {counted(self.last_turn, 'turn')}; --from T shows others."
+        return f"{shown} of {self.last_turn:,}; --from T shows others."
 
 
 def lit_path(outline: Outline, node: int, entered: int) -> list[int]:

@@ -21,6 +21,7 @@ from arena.views.charts import (
     curve_chart,
     heat_chart,
     interval_chart,
+    panel_width,
     trend_chart,
 )
 from arena.views.matchups import KEY, SETTING, Matchups
@@ -54,7 +55,7 @@ class Figures:
         exact, best = board["wumpus"].map(self._matchups.overall("exact")), self._matchups.best
         rows = _interval_rows(board, "mean_turns", colour=PALETTE[0], exact=exact)
         marks = [(BEST, best)] if best else []
-        return Panels([interval_chart("Leaderboard", rows, "mean turns", marks)] if len(rows) else [])
+        return Panels([interval_chart("Leaderboard", panel_width(1), rows, "mean turns", marks)] if len(rows) else [])
 
     def heat_map(self) -> Panels:
         varied = [column for column in SETTING if column == "hunter" or self._table[column].nunique() > 1]
@@ -79,8 +80,9 @@ class Figures:
             rates = np.append(0, steps["capture_rate"])
             return Series(self._strokes[name], x, rates[steps["turn"].searchsorted(x, "right")])
 
+        width = panel_width(len(settings))
         charts = [
-            curve_chart(f"Against {setting_name(*setting)}", [series(name, setting) for name in self._strokes])
+            curve_chart(f"Against {setting_name(*setting)}", width, [series(name, setting) for name in self._strokes])
             for setting in settings[:MOST_PANELS].itertuples(index=False)
         ]
         return Panels(charts, list(dict.fromkeys(self._strokes.values())), len(settings) - len(charts))
@@ -94,8 +96,10 @@ class Figures:
             rows = rows.assign(colour=rows["verdict"].map(VERDICTS), exact=rows["exact"] - exact[setting])
             gain = rows["best"].iloc[0] - exact[setting]
             marks = [(Stroke("", MUTED), 0.0), *([] if np.isnan(gain) else [(BEST, gain)])]
-            title = f"Against {setting_name(*setting)}"
-            charts.append(interval_chart(title, _interval_rows(rows, "difference"), "difference in turns", marks))
+            title, width = f"Against {setting_name(*setting)}", panel_width(len(groups))
+            charts.append(
+                interval_chart(title, width, _interval_rows(rows, "difference"), "difference in turns", marks)
+            )
         legend = [Stroke(*verdict) for verdict in VERDICTS.items()] + [BEST] * bool(exact.notna().any())
         return Panels(charts, legend, len(groups) - len(charts))
 
@@ -140,8 +144,8 @@ def _interval_rows(table: pd.DataFrame, column: str, **more: Any) -> pd.DataFram
 
 
 def _cell(row: Any) -> str:
-    remark = "errors" if row.errors else "" if row.capture_rate >= 0.995 else percent(round(row.capture_rate, 2))
-    return turns(row.mean_turns) + (f"  ({remark.replace('.0%', '%')})" if remark else "")
+    rate = percent(row.capture_rate) if row.capture_rate < 0.01 else f"{row.capture_rate:.0%}"
+    return turns(row.mean_turns) + (" (errors)" if row.errors else "" if rate == "100%" else f" ({rate})")
 
 
 def _trends(table: pd.DataFrame, strokes: dict[str, Stroke], axis: str, log: bool) -> Panels:
@@ -153,7 +157,7 @@ def _trends(table: pd.DataFrame, strokes: dict[str, Stroke], axis: str, log: boo
         if len(best := rows.groupby("x")["best"].first().dropna()):
             series.append(Series(BEST, best.index.to_numpy(), best.to_numpy()))
         legend |= dict.fromkeys(each.stroke for each in series)
-        charts.append(trend_chart(f"Against {panel}", series, axis, log))
+        charts.append(trend_chart(f"Against {panel}", panel_width(len(groups)), series, axis, log))
     return Panels(charts, list(legend), len(groups) - len(charts))
 
 

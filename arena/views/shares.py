@@ -32,8 +32,9 @@ def draw_from_run(
     run: RunFolder, name: str, roles: tuple[str, ...], selection: Selection, situation: Situation | None = None
 ) -> Iterator[Drawing]:
     role, entry = _find(run.manifest, name, roles)
-    side = {"wumpuses" if role == "wumpus" else "hunters": (entry.name,)}
-    tally = Tally(run, replace(selection, **side).matchups(run.manifest))
+    own = (entry.name,)
+    selection = replace(selection, wumpuses=own) if role == "wumpus" else replace(selection, hunters=own)
+    tally = Tally(run, selection.matchups(run.manifest))
     table = nodes(tally)
     games = f"{counted(len(tally.keys), 'matchup')} × {counted(tally.games, 'game')}"
     for tree, drawing in zip(entry.trees, with_shares(entry, table[table["role"] == role]), strict=True):

@@ -82,7 +82,9 @@ def _first_error(matchups: Matchups) -> Iterator[tuple[str, Sequence[MatchupKey]
 
 def _candidates(run: RunFolder, keys: Sequence[MatchupKey]) -> Candidates:
     count = min(GAMES_LOOKED_AT, *(len(games_at_hand(run, key)) for key in keys))
-    parts = [block.read(keys) for block in takewhile(lambda block: block.games.start < count, run.blocks())]
+    parts = [
+        block.read(keys, captures=False) for block in takewhile(lambda block: block.games.start < count, run.blocks())
+    ]
     turns, outcomes = (
         np.hstack([np.zeros((len(keys), 0), int), *([getattr(each, name) for each in part] for part in parts)])[
             :, :count

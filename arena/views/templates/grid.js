@@ -1,7 +1,13 @@
 // Draws the grid for one moment of a game. Lengths are in cells.
 const WHOLE_GRID_UP_TO = 64;
 const CLOSE_UP = 25;
-const PAINT = { wumpus: "#c2410c", hunter: "#1f63b5", ink: "#1d2430", muted: "#626c7a", line: "#e3e7ec", fog: "#d5d9df" };
+const TRAIL = 40;
+const PAINT = { wumpus: "#c2410c", hunter: "#1f63b5", ink: "#1d2430", muted: "#626c7a", line: "#d9dee4", fog: "#e4e7eb" };
+
+function isFogged(game, here, there) {
+  const [dx, dy] = here.map((at, axis) => Math.abs(there[axis] - at));
+  return game.fog !== null && dx > 0 && dy > 0 && dx + dy > game.fog;
+}
 
 // `scene` has cells (null once caught), trails, captures, me, and move: where `me` goes next, and its target.
 function drawGrid(canvas, game, scene) {
@@ -13,7 +19,7 @@ function drawGrid(canvas, game, scene) {
   const size = game.grid > WHOLE_GRID_UP_TO ? CLOSE_UP : game.grid;
   const corner = scene.centre.map((at) => Math.max(0, Math.min(game.grid - size, at - (size >> 1))));
   const [left, top] = [8 + 7 * String(corner[1] + size - 1).length, 16];
-  const side = width - Math.max(left, top) - 1;
+  const side = width - Math.max(left, top) - 2 - 2 * String(game.grid - 1).length;
   const cell = side / size;
   const pixel = 1 / cell;
   const colour = (piece) => (piece < game.wumpuses ? PAINT.wumpus : PAINT.hunter);
@@ -43,11 +49,10 @@ function drawGrid(canvas, game, scene) {
   function ground() {
     const [x0, y0] = corner.map((at) => at - 0.5);
     if (here) {
-      for (let index = 0; index < size * size && game.fog !== null; index++) {
+      for (let index = 0; index < size * size; index++) {
         const [x, y] = [corner[0] + (index % size), corner[1] + Math.floor(index / size)];
-        const [dx, dy] = [Math.abs(x - here[0]), Math.abs(y - here[1])];
         pen.fillStyle = PAINT.fog;
-        if (dx && dy && dx + dy > game.fog) pen.fillRect(x - 0.5, y - 0.5, 1, 1);
+        if (isFogged(game, here, [x, y])) pen.fillRect(x - 0.5, y - 0.5, 1, 1);
       }
       Object.assign(pen, { fillStyle: colour(scene.me), globalAlpha: 0.11 });
       pen.fillRect(x0, here[1] - 0.5, size, 1);

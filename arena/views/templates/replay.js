@@ -1,6 +1,4 @@
 // Animates an `.episode`. A frame is one turn, at the moment when the followed character decides.
-const TRAIL = 40;
-
 function animateEpisode(root, keys) {
   const game = JSON.parse(root.querySelector("script").textContent);
   const follow = root.querySelector(".follow");
@@ -63,7 +61,8 @@ function describe(game, side, { me, cells, move }) {
   const [here, there] = [cells[me], cells[move.opponent]];
   const state = move.state < 0 ? "" : `, in state ${side.names.state[move.state]}`;
   const result = move.caught ? `catches ${game.pieces[move.opponent]}` : `${String(move.to) === String(here) ? "stays at" : "steps to"} ${move.to}`;
-  return `${game.pieces[me]} at ${here}, ${game.pieces[move.opponent]} at ${there}. ${side.names.action[move.action]}${state}: ${result}.`;
+  const fog = isFogged(game, here, there) ? ", hidden by the fog" : "";
+  return `${game.pieces[me]} at ${here}, ${game.pieces[move.opponent]} at ${there}${fog}. ${side.names.action[move.action]}${state}: ${result}.`;
 }
 
 function lightPath(card, game, side, { me, move }) {

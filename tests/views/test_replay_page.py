@@ -1,0 +1,79 @@
+import pytest
+
+from arena.views import replay_page
+from tests.browser import NARROW, overflows
+from tests.views.runs import AWKWARD, AWKWARD_TREE, BOOM, play
+
+WUMPUS_COLOUR = [0xC2, 0x41, 0x0C]
+CENTRE_OF_COLOUR = """(canvas, colour) => {
+    const {data, width} = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    const found = [];
+    for (let i = 0; i < data.length; i += 4) if ([...colour, 255].every((v, k) => data[i + k] === v)) found.push(i / 4);
+    const mean = (values) => values.reduce((sum, value) => sum + value) / values.length / width;
+    return [mean(found.map((i) => i % width)), mean(found.map((i) => Math.floor(i / width)))];
+}"""
+
+
+@pytest.fixture
+def replayed(cli, open_page):
+    def replayed(*arguments, **view):
+        assert cli("replay", "run", "--game", 0, "--html", "game.html", *arguments).exit_code == 0
+        return open_page("game.html", **view)
+
+    return replayed
+
+
+def lit(page, side=0):
+    return set(page.locator(".side").nth(side).locator(".tree:visible .lit .label").all_text_contents())
+
+
+def test_the_controls_move_through_the_game(replayed):
+    play("stalker", hunters=["still"], grids=[8], start="0,7 5,7")
+    page = replayed()
+    assert page.inner_text("output") == "Turn 1 of 6"
+    assert lit(page) == {"IsVisible", 'ChangeState("chase")', "IsColocated", "MoveToward"}
+    x, y = page.locator("canvas").evaluate(CENTRE_OF_COLOUR, WUMPUS_COLOUR)
+    assert x < 0.15 < 0.85 < y
+    page.click(".forward")
+    page.keyboard.press("ArrowRight")
+    assert page.inner_text(".doing") == "Wumpus at 2,7, Hunter at 5,7. MoveToward, in state chase: steps to 3,7."
+    assert page.locator("canvas").evaluate(CENTRE_OF_COLOUR, WUMPUS_COLOUR)[0] == pytest.approx(x + 2 / 8, abs=0.03)
+    page.fill("input[type=range]", "5")
+    assert "Grab" in lit(page)
+    page.click(".back")
+    page.select_option(".follow", "Hunter")
+    assert page.inner_text(".doing") == "Hunter at 5,7, Wumpus at 5,7. Held: stays at 5,7."
+    page.click(".play")
+    page.wait_for_selector("output:text('End')")
+    assert page.inner_text(".doing") == "The game is over: captured on turn 6."
+
+
+def test_two_wumpuses_open_at_their_first_difference_even_in_a_long_game(replayed, write, monkeypatch):
+    monkeypatch.setattr(replay_page, "MOST_MOVES", 20)
+    write("idler.yaml", "tree: {if: Every(25), then: Wait, else: MoveToward}")
+    play("chaser", "idler.yaml", hunters=["still"], grids=[10_000], start="0,0 9999,0", games=1)
+    page = replayed("-w", "chaser", "-w", "idler", width=NARROW)
+    assert page.inner_text("output") == "Turn 25 of 60"
+    assert (lit(page, 0), lit(page, 1)) == ({"IsColocated", "MoveToward"}, {"Every(25)", "Wait"})
+    assert page.inner_text(".doing").startswith("Wumpus at 24,0, Hunter at 9999,0.")
+    assert "Turns 22 to 31" in page.inner_text(".notice")
+    assert not overflows(page)
+
+
+def test_any_member_of_a_mixed_team_can_be_followed_in_the_fog(replayed):
+    play("driver+blocker", hunters=["still"], teams=["2v2"], grids=[9], start="0,0 8,7 1,0 4,4", fog=2)
+    page = replayed()
+    page.select_option(".follow", "Wumpus 1")
+    assert page.inner_text(".tree:visible .owner") == "blocker"
+    assert "Hunter 1 at 4,4, hidden by the fog" in page.inner_text(".doing")
+    page.select_option(".follow", "Hunter 0")
+    page.click(".forward")
+    assert page.inner_text(".doing") == "Hunter 0 has been caught."
+
+
+def test_a_fault_is_shown_and_names_stay_text(replayed, write):
+    play(write(f"{AWKWARD}.yaml", AWKWARD_TREE), write("boom.py", BOOM.replace("- 3", "- 1")))
+    page = replayed("-w", AWKWARD, "-w", "boom")
+    assert page.inner_text("h1") == f"Game 0: {AWKWARD} and boom"
+    assert "in state </script><b>" in page.inner_text(".doing")
+    assert "ZeroDivisionError" in page.inner_text(".notice.bad")

@@ -1,0 +1,160 @@
+import re
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+import arena
+from arena.text import printable
+from arena.views import report
+from arena.views.figures import Figures
+from arena.views.matchups import Matchups
+from arena.views.telling import telling_games
+from tests.browser import NARROW, WIDE, overflows
+from tests.views.runs import AWKWARD, AWKWARD_DESCRIPTION, AWKWARD_TREE, BOOM, TELLTALE, cut_short, play
+
+
+@pytest.fixture
+def unsolved(monkeypatch):
+    """Spares a test the solver's start."""
+    monkeypatch.setattr(report, "exact_for_run", lambda *_: None)
+
+
+def texts(svg):
+    return [element.text for element in ElementTree.fromstring(svg).findall(".//{*}text")]
+
+
+def figure(name):
+    return texts(Path("run/figures", name).read_bytes())
+
+
+def cells(page, row):
+    return [text.strip() for text in page.locator(row).first.locator("td:visible").all_inner_texts()]
+
+
+def test_one_tree_beside_its_exact_values(cli, open_page):
+    run = play("standard", grids=[8], max_turns=1000, games=40)
+    assert cli("report", "run", "--exact").stdout.splitlines() == [run.reports.finding, "Report: run/report.html"]
+    page = open_page("run/report.html")
+    assert page.inner_text("h1") == run.reports.finding
+    _, _, _, sampled, _, exact, captured = cells(page, "#leaderboard tbody tr")
+    assert (float(sampled), exact, captured) == (pytest.approx(run.games.turns.mean(), abs=0.051), "18.73", "100%")
+    assert cells(page, "#numbers tbody tr")[4:7] == ["18.73", "6.20", "33.1%"]
+    assert "6.20 turns" in page.inner_text("#leaderboard")
+    assert "sees everything" in page.inner_text("#leaderboard")
+    assert "best possible" in figure("leaderboard.svg")
+    page.locator(".episode .forward").first.click()
+    assert page.locator(".episode output").first.inner_text().startswith("Turn 2 of")
+
+
+def test_exact_values_are_weighted_as_the_leaderboard_is():
+    reports = play("standard", "chaser", hunters=["random", "still"], grids=[4, 6]).reports
+    sampled = reports.summary.assign(best_mean_turns=1.0, efficiency=1.0, status="ok")
+    expected = dict(zip(reports.leaderboard.wumpus, reports.leaderboard.mean_turns, strict=True))
+    assert Matchups(reports, sampled).overall("exact") == pytest.approx(expected)
+    sampled.loc[0, "mean_turns"] = float("nan")
+    assert list(Matchups(reports, sampled).overall("exact")) == ["chaser"]
+
+
+def test_a_class_of_sixty(unsolved, write, open_page):
+    for number in range(57):
+        hunt = f"{{if: IsWithin({number % 9}), then: MoveToward, else: Search}}"
+        write(f"class/{number:03}.yaml", f"tree: {{if: IsColocated, then: Grab, else: {hunt}}}")
+    write(f"class/{AWKWARD}.yaml", AWKWARD_TREE)
+    write("class/boom.py", BOOM)
+    write("class/empty.yaml", "")
+    run = play("class", games=6, max_turns=30)
+    path = run.report()
+    for width in WIDE, NARROW:
+        page = open_page(path, width)
+        page.evaluate("document.querySelectorAll('details').forEach((each) => (each.open = true))")
+        assert not overflows(page)
+    assert page.locator("#leaderboard .name b").all_inner_texts() == run.leaderboard.wumpus.tolist()
+    assert printable(AWKWARD_DESCRIPTION) in page.inner_text("#trees")
+    assert page.locator("#trees .card").count() == 59 + 1
+    assert page.evaluate("[...document.images].map((image) => image.naturalWidth > 0)") == [True] * 3
+    assert re.search(r"boom: .*ZeroDivisionError.*empty: .*is empty", page.inner_text("#failures"), re.DOTALL)
+    assert "A game in which boom fails" in page.inner_text("#replays")
+    assert {"007", "<script>alert…"} <= {text[:14] for text in figure("heat-map.svg")}
+
+
+def test_names_are_never_formulas_in_a_figure(unsolved, write):
+    names = ["$\\frac$", "_x", "NA", "<b>&", "é", "è"]
+    play(*(write(f"{name}.yaml", "tree: Search") for name in names), games=2, max_turns=5).report()
+    assert set(names) <= set(figure("captures-against-random-6x6.svg")) & set(figure("heat-map.svg"))
+    assert len(list(Path("run/figures").glob("tree-wumpus*"))) == len(names)
+
+
+def test_grids_and_sweeps_of_either_side_get_curves():
+    settings = {"hunters": ["coward(slip=[0.1, 0.5])"], "grids": [4, 6], "games": 3, "max_turns": 10}
+    figures = Figures(Matchups(play("standard", "smell(radius=[1, 2])", **settings).reports, None))
+    assert [chart.title for chart in figures.grid_sizes().charts] == [f"Against coward(slip={p})" for p in (0.1, 0.5)]
+    sweeps = dict(figures.sweeps())
+    assert {name: len(panels.charts) for name, panels in sweeps.items()} == {"radius of smell": 4, "slip of coward": 2}
+    assert [stroke.name for stroke in sweeps["radius of smell"].legend] == ["smell", "standard (baseline)"]
+
+
+def test_the_heat_map_puts_each_mean_in_its_cell():
+    run = play("wanderer", "chaser", hunters=["still", "random"], grids=[3], max_turns=999)
+    drawn = texts(Figures(Matchups(run.reports, None)).heat_map().charts[0].svg)
+    means = run.games.groupby(["wumpus", "hunter"], observed=True).turns.mean()
+    rows, columns = ["chaser", "wanderer"], ["still", "random"]
+    assert drawn[:8] == [*(f"{means[row, column]:.2f}" for row in rows for column in columns), *columns, *rows]
+
+
+def test_the_replays_show_the_leader_winning_and_losing():
+    typical, upset = telling_games(Matchups(play("standard", "smell(radius=4)", games=60).reports, None))
+    assert upset.why == "A game in which standard beats smell(radius=4)"
+    (leader, other), (loser, winner) = (
+        [replay.ending.turns for replay in each.screen.episode.replays] for each in (typical, upset)
+    )
+    assert leader < other
+    assert loser > winner
+
+
+@pytest.mark.parametrize("record", [0, 3])
+def test_reporting_runs_no_entry(cli, write, record):
+    mark = Path("ran").absolute()
+    play(write("mine.py", TELLTALE.format(mark=str(mark))), record=record)
+    mark.unlink()
+    assert cli("report", "run", "--exact").exit_code == 0
+    assert arena.load("run")._repr_html_()
+    assert not mark.exists()
+    page = Path("run/report.html").read_text()
+    assert ("Read from the run" in page) == bool(record)
+    assert "needs Python code" in page
+
+
+@pytest.mark.parametrize(
+    "settings", [{"games": 1}, {"max_turns": 1}, {"grids": [10_000], "teams": ["2v3"], "fog": 0, "hold": False}]
+)
+def test_odd_runs_give_figures_and_never_nan(unsolved, settings):
+    page = play("standard", "wanderer", **{"games": 2} | settings).report().read_text()
+    drawn = [text for path in Path("run/figures").iterdir() for text in figure(path.name)]
+    assert "differences-against" in " ".join(path.name for path in Path("run/figures").iterdir())
+    assert not re.search(
+        r"\b(nan|inf|NA|None)\b", " ".join([*drawn, re.sub(r'src="data:.*?"', "", page)]).replace("None is", "")
+    )
+
+
+def test_a_partial_run_says_so_even_with_no_game(unsolved):
+    run = cut_short(play("standard"), 500)
+    assert "12 of each matchup's 500 games" in run.report().read_text()
+    for block in Path("run/games").iterdir():
+        block.unlink()
+    assert "no game was finished" in arena.load("run").report().read_text()
+
+
+def test_a_run_whose_only_hunter_fails_has_a_report(unsolved, write):
+    assert "every hunter failed" in play("standard", hunters=[write("boom.py", BOOM)]).report().read_text()
+
+
+def test_the_same_run_gives_the_same_page(unsolved):
+    run = play("standard", "chaser")
+    assert run.report().read_bytes() == arena.load("run").report().read_bytes()
+
+
+def test_a_run_displays_itself_in_a_notebook(write):
+    html = play(write("<b>.yaml", "tree: Search"), "chaser", games=60)._repr_html_()
+    assert "chaser is the faster" in html
+    assert "<b>&lt;b&gt;</b>" in html
