@@ -7,7 +7,6 @@ import numpy as np
 
 from arena.bench.games import Games
 from arena.bench.timer import Clock, Sample
-from arena.entries.generators import seeded_generators
 from arena.game.matchup import Matchup, Results
 from arena.game.plain.engine import Game
 from arena.game.plain.piece import Piece
@@ -25,13 +24,7 @@ def watch(matchup: Matchup, games: range, watcher: Watcher, is_hunter: bool = Fa
     for piece in game.pieces:
         if piece.is_hunter == is_hunter:
             piece.walker.decide = watcher(piece)  # type: ignore[method-assign]
-    try:
-        with seeded_generators():
-            for offset in range(len(games)):
-                game.play(offset)
-    finally:
-        results = game.finish()
-    return results
+    return game.play_all()
 
 
 class PythonDecisions:

@@ -3,10 +3,9 @@
 import ast
 import builtins
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import pairwise
 from types import FunctionType
 from typing import Any
@@ -15,8 +14,9 @@ from arena.compiler.arithmetic import Arithmetic, number
 from arena.compiler.attributes import Getter, attribute
 from arena.compiler.functions import Functions
 from arena.compiler.operations import Operations, is_key
+from arena.compiler.scopes import Evaluate, Scopes
 from arena.compiler.situation import Situation
-from arena.compiler.values import Obstacle, Super
+from arena.compiler.values import Obstacle, Super, unsupported
 from arena.trees.nodes import DecisionTreeNode
 
 SYMBOLS: dict[type, str] = {
@@ -26,7 +26,6 @@ SYMBOLS: dict[type, str] = {
     ast.Is: "is", ast.IsNot: "is not", ast.In: "in", ast.NotIn: "not in",
 }  # fmt: skip
 MAX_EXPRESSIONS = 50_000
-Evaluate = Callable[[ast.expr], Any]
 
 
 @dataclass
@@ -46,6 +45,7 @@ class Expressions(ABC):
         self.node, self.math, self.situation = node, math, situation
         self.operations = Operations(math, situation)
         self.functions = Functions(self.operations)
+        self.scopes = Scopes(self)
         self.frames: list[Frame] = []
         self._work = 0
 
@@ -114,7 +114,7 @@ class Expressions(ABC):
             case ast.Dict(keys=keys, values=values) if all(keys):
                 return {self._key(key): self.evaluate(value) for key, value in zip(keys, values, strict=True) if key}
             case ast.ListComp():
-                return self._comprehended(expression)
+                return self.scopes.comprehended(expression)
             case ast.Subscript(value=container, slice=index):
                 return self.operations.item(self.evaluate(container), self.evaluate(index))
             case ast.BinOp(left=left, op=operator, right=right) if type(operator) in SYMBOLS:
@@ -180,14 +180,14 @@ class Expressions(ABC):
                 first = next(iter(self.frames[-1].function.__code__.co_varnames), "self")
                 result: Any = Super(self._look_up("__class__"), self._look_up(first))
             case ast.Call(args=[ast.GeneratorExp() as values], keywords=[]) if _is_one_of(function, any, all):
-                result = self._search(values, stop_at=function is any)
+                result = self.scopes.search(values, stop_at=function is any)
             case ast.Call(args=[ast.GeneratorExp() as values], keywords=[]) if function is sum:
-                terms = [self.math.select(kept, term, 0) for kept, term in self._generate(values, self.evaluate)]
+                terms = [self.math.select(kept, term, 0) for kept, term in self.scopes.generate(values, self.evaluate)]
                 result = self.call(sum, terms)
             case ast.Call(args=[ast.GeneratorExp() as values], keywords=[]) if _is_one_of(function, min, max):
-                result = self.call(function, self._comprehended(values))
+                result = self.call(function, self.scopes.comprehended(values))
             case ast.Call(args=[_, *_], keywords=[ast.keyword(arg="key", value=key)]) if _is_one_of(function, min, max):
-                result = self.functions.extreme(function, self._listed(call.args), self._key_function(key))
+                result = self.functions.extreme(function, self._listed(call.args), self.scopes.key_function(key))
             case _ if all(keyword.arg for keyword in call.keywords):
                 arguments = self._listed(call.args)
                 keywords = {str(keyword.arg): self.evaluate(keyword.value) for keyword in call.keywords}
@@ -195,60 +195,6 @@ class Expressions(ABC):
             case _:
                 raise unsupported(call)
         return self.operations.truth(result) if truth else result
-
-    def _key_function(self, key: ast.expr) -> Callable[[Any], Any]:
-        if not isinstance(key, ast.Lambda):
-            return partial(self.call, self.evaluate(key))
-        parameter = ast.unparse(key.args)
-        if not parameter.isidentifier():
-            raise unsupported(key)
-
-        def call_lambda(value: Any) -> Any:
-            with self._inner_scope():
-                self.assign(ast.Name(parameter), value)
-                return self.evaluate(key.body)
-
-        return call_lambda
-
-    @contextmanager
-    def _inner_scope(self) -> Iterator[None]:
-        frame = self.frames[-1]
-        outer = frame.names, frame.statement_path
-        frame.names, frame.statement_path = dict(frame.names), None
-        yield
-        frame.names, frame.statement_path = outer
-
-    def _generate(self, values: ast.GeneratorExp | ast.ListComp, evaluate: Evaluate) -> Iterator[tuple[Any, Any]]:
-        """Each value of a comprehension, and where its `if` keeps it."""
-        clause, *others = values.generators
-        if others:
-            raise unsupported(values)
-        for item in self.operations.items(self.evaluate(clause.iter)):
-            with self._inner_scope():
-                self.assign(clause.target, item)
-                kept = self.test(ast.BoolOp(ast.And(), clause.ifs or [ast.Constant(True)]))
-                if kept is False:
-                    continue
-                with self.only_if(kept):
-                    value = evaluate(values.elt)
-            yield kept, value
-
-    def _comprehended(self, values: ast.GeneratorExp | ast.ListComp) -> list[Any]:
-        generated = list(self._generate(values, self.evaluate))
-        if any(kept is not True for kept, _ in generated):
-            raise Obstacle("it makes a list whose length varies")
-        return [value for _, value in generated]
-
-    def _search(self, values: ast.GeneratorExp, stop_at: bool) -> Any:
-        """`any` or `all`. Neither looks past the value that settles it."""
-        math, stopped = self.math, False
-        with self.only_if(True):
-            for kept, truth in self._generate(values, self.test):
-                stopped = math.either(stopped, math.both(kept, truth if stop_at else math.negate(truth)))
-                if stopped is True:
-                    break
-                math.path = math.both(math.path, math.negate(stopped))
-        return stopped if stop_at else math.negate(stopped)
 
     def _short_circuit(self, operator: ast.boolop, operands: list[ast.expr], evaluate: Evaluate) -> Any:
         first = evaluate(operands[0])
@@ -283,7 +229,3 @@ class Expressions(ABC):
 
 def _is_one_of(function: object, *functions: object) -> bool:
     return any(function is each for each in functions)
-
-
-def unsupported(syntax: ast.AST) -> Obstacle:
-    return Obstacle(f"it uses `{ast.unparse(syntax).splitlines()[0][:60]}`")

@@ -8,9 +8,9 @@ from functools import reduce
 from types import FunctionType, MethodType
 from typing import Any, NamedTuple
 
-from arena.compiler.expressions import Expressions, Frame, unsupported
+from arena.compiler.expressions import Expressions, Frame
 from arena.compiler.source import body_of
-from arena.compiler.values import Method, Obstacle
+from arena.compiler.values import Method, Obstacle, unsupported
 
 MAX_CALL_DEPTH = 12
 SUBJECT = "<subject>"

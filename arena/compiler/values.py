@@ -1,5 +1,6 @@
 """What an expression can stand for while a method is compiled. Anything else stands for itself."""
 
+import ast
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +16,10 @@ class Obstacle(Exception):
 
     def __str__(self) -> str:
         return located(self.reason, self.path, self.line)
+
+
+def unsupported(syntax: ast.AST) -> Obstacle:
+    return Obstacle(f"it uses `{ast.unparse(syntax).splitlines()[0][:60]}`")
 
 
 class Symbolic:

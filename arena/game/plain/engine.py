@@ -38,14 +38,7 @@ _steps_inside = lru_cache(maxsize=4096)(steps_inside)
 
 def play(matchup: Matchup, games: range, record: bool = False, pulse: MutableSequence[int] | None = None) -> Results:
     """`pulse` is kept at the game's offset, the turn, and the seat whose code is running, for a watcher to read."""
-    game = Game(matchup, games, record, pulse)
-    try:
-        with nullcontext() if game.is_pure else seeded_generators():
-            for offset in range(len(games)):
-                game.play(offset)
-    finally:
-        results = game.finish()
-    return results
+    return Game(matchup, games, record, pulse).play_all()
 
 
 class Game:
@@ -71,6 +64,15 @@ class Game:
     @property
     def key(self) -> list[int]:
         return self.deal.keys[:, self.offset].tolist()  # type: ignore[no-any-return]
+
+    def play_all(self) -> Results:
+        try:
+            with nullcontext() if self.is_pure else seeded_generators():
+                for offset in range(len(self.games)):
+                    self.play(offset)
+        finally:
+            results = self.finish()
+        return results
 
     def play(self, offset: int) -> None:
         self.pulse[GAME], self.pulse[TURN] = self.offset, self.turn = offset, 1
