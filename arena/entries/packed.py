@@ -1,6 +1,7 @@
 """A tree's source with all that it needs, as plain data. It can be sent or stored, and runs nothing until loaded."""
 
 import pickle
+import sys
 from dataclasses import dataclass, field, fields
 from functools import lru_cache
 from typing import Any
@@ -10,6 +11,7 @@ from arena.entries.neighbours import Neighbours, importable, neighbours_of, reme
 from arena.entries.pickling import PickledFunction, pickle_function
 from arena.entries.python_file import user_errors
 from arena.entries.tree import Tree, TreeSource
+from arena.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,10 @@ class PackedSource(TreeSource):
     def is_python(self) -> bool:
         return self.pickled is not None or super().is_python
 
+    @property
+    def runs_code(self) -> bool:
+        return bool(self.neighbours) or super().runs_code
+
     def load(self) -> Tree:
         with importable(self.neighbours):
             return TreeSource(**_plain_fields(self), function=self._function()).load()
@@ -28,6 +34,8 @@ class PackedSource(TreeSource):
     def _function(self) -> Any:
         if self.pickled is None:
             return None
+        if self.pickled.python != sys.implementation.cache_tag:
+            raise InputError(f"{self.name} was stored by {self.pickled.python}, and no other Python can run it")
         for cell in self.pickled.cells:
             remember_text(cell)
         with user_errors(self.file.path):

@@ -4,6 +4,7 @@ import hashlib
 import inspect
 import io
 import linecache
+import marshal
 import site
 import sys
 import sysconfig
@@ -25,6 +26,8 @@ class PickledFunction(NamedTuple):
     pickle: bytes
     fingerprint: str
     """Unlike the pickle, it is the same in every process that defines the same code and data."""
+    python: str = sys.implementation.cache_tag
+    """The only kind of interpreter that can run its bytecode."""
     cells: tuple[File, ...] = ()
     """The source of the code that is in no file, as in a notebook."""
 
@@ -42,11 +45,12 @@ def pickle_function(function: Build, name: str) -> PickledFunction:
 
 
 def _pickled(function: Build) -> PickledFunction:
-    stream = io.BytesIO()
-    fingerprinter = _Fingerprinter(stream)
+    pickled, described = io.BytesIO(), io.BytesIO()
+    _Pickler(pickled).dump(function)
+    fingerprinter = _Fingerprinter(described)
     fingerprinter.dump(function)
     cells = [File(path, "".join(linecache.getlines(path))) for path in fingerprinter.paths if not Path(path).exists()]
-    return PickledFunction(cloudpickle.dumps(function), hashlib.sha256(stream.getvalue()).hexdigest(), tuple(cells))
+    return PickledFunction(pickled.getvalue(), hashlib.sha256(described.getvalue()).hexdigest(), cells=tuple(cells))
 
 
 @contextmanager
@@ -70,7 +74,15 @@ def _is_users(module: object) -> bool:
     return path.endswith(".py") and not path.startswith(_LIBRARIES) and module.__name__.partition(".")[0] != "arena"
 
 
-class _Fingerprinter(cloudpickle.Pickler):  # type: ignore[misc]
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    def reducer_override(self, value: Any) -> Any:
+        # cloudpickle drops the file's name, by which the compiler finds the source, and a fault its line.
+        if isinstance(value, CodeType):
+            return marshal.loads, (marshal.dumps(value),)
+        return super().reducer_override(value)
+
+
+class _Fingerprinter(_Pickler):
     """Pickles users' code without what varies between processes: file names, lines, identities and sets' order."""
 
     def __init__(self, stream: io.BytesIO) -> None:

@@ -7,9 +7,10 @@ import pickle
 import sys
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Future
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +19,11 @@ from arena.errors import InputError
 from arena.runner.chunk import Chunk, Halt, Played, new_halt
 from arena.runner.crew import Ticket
 from arena.runner.progress import Progress
+from arena.runner.schedule import CHUNK_EFFORT, CHUNK_ROWS, effort
 from arena.runner.workers import Workers
 from arena.settings.options import Limits
 
+FULL_CHUNKS_PER_BUNDLE = 4
 SECONDS_TO_CONNECT = 10
 SECONDS_BETWEEN_COUNTS = 2
 PLAYING_CODE = ("world.py", "trees/*.py", "compiler/*.py", "entries/*.py", "game/**/*.py", "runner/*.py")
@@ -40,23 +43,72 @@ def _code_digest() -> str:
     return hashlib.sha256("".join(path.read_text(encoding="utf-8") for path in paths).encode()).hexdigest()[:8]
 
 
+class Bundle:
+    """Chunks that travel as one task, because Dask spends milliseconds on each task, however small."""
+
+    def __init__(self, submit: Callable[[list[Chunk]], Future[list[Played]]]) -> None:
+        self._submit = submit
+        self._chunks: list[Chunk] = []
+        self._share = 0.0
+        self.future: Future[list[Played]] | None = None
+
+    def add(self, chunk: Chunk) -> Ticket:
+        self._chunks.append(chunk)
+        self._share += _share_of_a_bundle(chunk)
+        if self._share >= 1:
+            self._send()
+        return Ticket(partial(self._result, len(self._chunks) - 1), self._cancel)
+
+    def _send(self) -> Future[list[Played]]:
+        self.future = self.future or self._submit(self._chunks)
+        return self.future
+
+    def _result(self, position: int) -> Played:
+        return self._send().result()[position]
+
+    def _cancel(self) -> None:
+        if self.future and len(self._chunks) == 1:  # in a larger one, the others may still be wanted
+            self.future.cancel()
+
+
+def _share_of_a_bundle(chunk: Chunk) -> float:
+    if chunk.record or not chunk.compiled:
+        return 1
+    chunks_worth = max(effort(chunk.matchup, True) / CHUNK_EFFORT, chunk.matchup.hunters / CHUNK_ROWS)
+    return len(chunk.games) * chunks_worth / FULL_CHUNKS_PER_BUNDLE
+
+
 class ClusterCrew:
     def __init__(self, client: Any, limits: Limits) -> None:
         self._client, self._limits, self.token = client, limits, uuid.uuid4().hex
-        self._executor = client.get_executor(pure=False)
-        self._size, self._counted_at = 0, -float("inf")
+        self._executor, self._bundle = client.get_executor(pure=False), Bundle(self._submit)
+        self._threads, self._counted_at = 0, -float("inf")
 
     @property
     def size(self) -> int:
         """Workers may come and go."""
         if time.monotonic() > self._counted_at + SECONDS_BETWEEN_COUNTS:
-            self._size, self._counted_at = sum(self._client.nthreads().values()), time.monotonic()
-        return max(1, self._size)
+            self._threads, self._counted_at = sum(self._client.nthreads().values()), time.monotonic()
+        return max(1, self._threads) * FULL_CHUNKS_PER_BUNDLE
 
     def play(self, chunk: Chunk) -> Ticket:
+        if _share_of_a_bundle(chunk) >= 1:
+            return Bundle(self._submit).add(chunk)
+        if self._bundle.future:
+            self._bundle = Bundle(self._submit)
+        return self._bundle.add(chunk)
+
+    def close(self) -> None:
+        """Call off what is waiting or running, and end the processes that the workers started."""
+        with suppress(OSError, RuntimeError):
+            if self._client.status == "running":
+                self._executor.shutdown(wait=False)
+                self._client.run(dismiss, self.token, self._limits, on_error="ignore")
+
+    def _submit(self, chunks: list[Chunk]) -> Future[list[Played]]:
         # Pickled here, so that a worker that joins late can compare releases before it reads anything.
-        work = pickle.dumps((chunk, self._limits))
-        return Ticket(self._executor.submit(play_on_worker, release(), self.token, work))
+        work = pickle.dumps((chunks, self._limits))
+        return self._executor.submit(play_on_worker, release(), self.token, work)  # type: ignore[no-any-return]
 
 
 @contextmanager
@@ -76,12 +128,10 @@ def cluster_crew(scheduler: Any, limits: Limits, progress: Progress) -> Iterator
         crew = ClusterCrew(client, limits)
         try:
             yield crew
-        except (distributed.KilledWorker, distributed.client.FutureCancelledError) as error:
-            raise ConnectionError(f"the cluster failed: {error}") from None
+        except (distributed.KilledWorker, CancelledError) as error:
+            raise ConnectionError(f"the cluster failed: {str(error) or type(error).__name__}") from None
         finally:
-            with suppress(OSError, RuntimeError):
-                if client.status == "running":
-                    client.run(dismiss, crew.token, limits, on_error="ignore")
+            crew.close()
 
 
 def _connect(distributed: Any, address: str) -> Any:
@@ -105,15 +155,15 @@ _halts: dict[str, Halt] = {}
 
 @cache
 def _workers(limits: Limits) -> Workers:
-    return Workers(limits)
+    return Workers(limits, quiet=True)
 
 
-def play_on_worker(clients_release: str, token: str, work: bytes) -> Played:
+def play_on_worker(clients_release: str, token: str, work: bytes) -> list[Played]:
     from distributed import get_worker
 
     _require_release(release(), clients_release, get_worker().address)
-    chunk, limits = pickle.loads(work)
-    return _workers(limits).play(chunk, _halts.setdefault(token, new_halt()))
+    chunks, limits = pickle.loads(work)
+    return [_workers(limits).play(chunk, _halts.setdefault(token, new_halt())) for chunk in chunks]
 
 
 def dismiss(token: str, limits: Limits) -> None:

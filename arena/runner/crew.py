@@ -8,7 +8,7 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import Any, NamedTuple, Protocol, TypeVar
 
-from arena.runner.chunk import Chunk, Halt, Played, new_halt
+from arena.runner.chunk import Chunk, Played, new_halt
 from arena.runner.workers import Workers
 
 T = TypeVar("T")
@@ -17,19 +17,14 @@ T = TypeVar("T")
 class Ticket(NamedTuple):
     """A chunk that has been handed out."""
 
-    future: Future[Played]
-    halt: Halt | None = None
-
-    def cancel(self) -> None:
-        self.future.cancel()
-        if self.halt is not None:
-            self.halt[0] = True
+    result: Callable[[], Played]
+    cancel: Callable[[], object]
 
 
 class Crew(Protocol):
     @property
     def size(self) -> int:
-        """How many chunks it plays at once."""
+        """How many full chunks it has in hand at once."""
 
     def play(self, chunk: Chunk) -> Ticket: ...
 
@@ -52,7 +47,13 @@ class LocalCrew:
 
     def play(self, chunk: Chunk) -> Ticket:
         halt = new_halt()
-        return Ticket(self.submit(self.workers.play, chunk, halt), halt)
+        future = self.submit(self.workers.play, chunk, halt)
+
+        def cancel() -> None:
+            future.cancel()
+            halt.fill(True)
+
+        return Ticket(future.result, cancel)
 
     def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
         future: Future[T] = Future()

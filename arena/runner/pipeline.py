@@ -12,7 +12,9 @@ from arena.store.blocks import Stop
 from arena.store.manifest import MatchupKey
 
 # For each worker. Small chunks may run further ahead, so that one slow entry doesn't leave the other workers idle.
-FEWEST_AHEAD, MOST_AHEAD, ROWS_AHEAD = 3, 128, 1 << 19
+MOST_AHEAD = 128
+ROWS_AHEAD = {3: 1 << 19, 1: 1 << 22}
+"""With more than so many chunks ahead, the most rows that they may come to."""
 
 
 class Job(NamedTuple):
@@ -62,7 +64,8 @@ def in_order(jobs: Iterable[Job], crew: Crew, forfeits: Forfeits) -> Generator[t
 
 
 def _is_full(chunks: int, rows: int, workers: int) -> bool:
-    return chunks > MOST_AHEAD * workers or (chunks > FEWEST_AHEAD * workers and rows > ROWS_AHEAD * workers)
+    too_large = (chunks > few * workers and rows > most * workers for few, most in ROWS_AHEAD.items())
+    return chunks > MOST_AHEAD * workers or any(too_large)
 
 
 def _take_first(pending: deque[tuple[Job, Ticket | None]], forfeits: Forfeits) -> tuple[Job, Played]:
@@ -71,7 +74,7 @@ def _take_first(pending: deque[tuple[Job, Ticket | None]], forfeits: Forfeits) -
         played = Played(forfeited(job.chunk.matchup, len(job.chunk.games), role), None)
     else:
         assert ticket
-        played = ticket.future.result()
+        played = ticket.result()
     pending.popleft()
     for stop in (fault for fault in played.results.faults if isinstance(fault, Stop)):
         forfeits.add(stop.role, job.key, job.block)

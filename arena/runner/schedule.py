@@ -12,7 +12,7 @@ from arena.settings.values import Settings
 from arena.store.manifest import MatchupKey
 
 PYTHON_SLOWDOWN = 256
-FIRST_COMPILED_BLOCK, FIRST_PYTHON_BLOCK = 1 << 12, 1 << 5
+FIRST_COMPILED_BLOCK, SHORTEST_COMPILED_BLOCK, FIRST_PYTHON_BLOCK = 1 << 12, 1 << 7, 1 << 5
 BLOCK_EFFORT, CHUNK_EFFORT = 1 << 31, 1 << 25
 BLOCK_ROWS, MOST_BLOCK_ROWS, CHUNK_ROWS = 1 << 20, 1 << 24, 1 << 17
 BLOCK_MOVES, CHUNK_MOVES = 1 << 26, 1 << 19
@@ -23,6 +23,11 @@ CHUNKS_PER_WORKER = 4
 def typical_turns(matchup: Matchup) -> int:
     """A search takes about as many turns as there are cells."""
     return min(matchup.max_turns, matchup.grid**2)
+
+
+def effort(matchup: Matchup, compiled: bool) -> int:
+    """For one game."""
+    return typical_turns(matchup) * matchup.wumpuses * matchup.hunters * (1 if compiled else PYTHON_SLOWDOWN)
 
 
 def most_moves(matchup: Matchup) -> int:
@@ -36,9 +41,12 @@ class Schedule:
         self._compiled = {key: engine == "auto" and matchup.is_compiled for key, matchup in matchups.items()}
         rows = sum(matchup.hunters for matchup in matchups.values())
         moves = sum(typical_turns(matchup) * (matchup.wumpuses + matchup.hunters) for matchup in matchups.values())
-        first = FIRST_COMPILED_BLOCK if all(self._compiled.values()) else FIRST_PYTHON_BLOCK
-        self._shortest = max(1, min(first, MOST_BLOCK_ROWS // rows))
-        self._longest = min(BLOCK_ROWS // rows, BLOCK_EFFORT // sum(map(self._effort, matchups)))
+        affordable = BLOCK_EFFORT // sum(map(self._effort, matchups))
+        first = min(FIRST_COMPILED_BLOCK, max(SHORTEST_COMPILED_BLOCK, affordable))
+        self._shortest = max(
+            1, min(first if all(self._compiled.values()) else FIRST_PYTHON_BLOCK, MOST_BLOCK_ROWS // rows)
+        )
+        self._longest = min(BLOCK_ROWS // rows, affordable)
         self._longest_recorded = min(self._longest, BLOCK_MOVES // moves)
 
     @property
@@ -67,6 +75,4 @@ class Schedule:
                 yield Chunk(matchup, games[start : start + step], record, compiled)
 
     def _effort(self, key: MatchupKey) -> int:
-        matchup = self._matchups[key]
-        slowdown = 1 if self._compiled[key] else PYTHON_SLOWDOWN
-        return typical_turns(matchup) * matchup.wumpuses * matchup.hunters * slowdown
+        return effort(self._matchups[key], self._compiled[key])

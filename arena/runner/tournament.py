@@ -25,6 +25,7 @@ from arena.store.manifest import Manifest
 from arena.text import counted
 
 COMPILING = "Compiling the engine and the nodes. This is done once, and later runs start at once."
+INTERRUPTED = "Interrupted; writing the reports so far, which Ctrl-C again skips."
 HOW_TO_GO_ON = "The same command with --resume goes on from the games saved in {}."
 
 
@@ -36,7 +37,8 @@ def play_tournament(
     if options.out and not options.resume:
         require_free(options.out)
     with ExitStack() as folder_lock, ExitStack() as crews:
-        local = crews.enter_context(LocalCrew(options.workers, crews.enter_context(Workers(options.limits))))
+        workers = crews.enter_context(Workers(options.limits, quiet=True))
+        local = crews.enter_context(LocalCrew(options.workers, workers))
         lineup = Lineup(request, local)
         out = options.out or (run_meant(lineup.manifest) if options.resume else None)
         disk.require_room(out or RESULTS, lineup.settings, len(lineup.wumpuses) * len(lineup.hunters))
@@ -46,7 +48,7 @@ def play_tournament(
             with crews.pop_all():
                 _play(lineup, remainder, crew, options, progress)
         except KeyboardInterrupt:
-            progress.note(f"Interrupted. {HOW_TO_GO_ON.format(remainder.run.path)}")
+            progress.note(f"{INTERRUPTED} {HOW_TO_GO_ON.format(remainder.run.path)}")
             finish(remainder.run)
             raise
         except OSError:
@@ -63,20 +65,20 @@ def _cluster(options: Options, progress: Progress, crews: ExitStack) -> Crew:
 
 
 def _open(folder: Path, manifest: Manifest, options: Options, progress: Progress) -> Remainder:
-    resuming = options.resume and (folder / MANIFEST).exists()
-    if resuming:
-        require_resumable(RunFolder.open(folder), manifest)
+    stored = RunFolder.open(folder) if options.resume and (folder / MANIFEST).exists() else None
+    if stored:
+        require_resumable(stored, manifest)
     else:
         require_free(folder)
-    run = RunFolder(folder, manifest)
-    run.remove_reports()
-    run.save_manifest()
-    remainder = Remainder(run)
-    remainder.tidy()
+    remainder = Remainder(run := RunFolder(folder, manifest))
+    if stored:
+        progress.note(f"Resuming {folder}, which holds {counted(remainder.games_kept, 'game')}.")
+        if stored.manifest != manifest or remainder.games_kept < len(manifest.matchups) * manifest.settings.games:
+            run.remove_reports()
     for path in remainder.damaged:
         progress.note(f"The block {path.name} is damaged, so its games are played again.")
-    if resuming:
-        progress.note(f"Resuming {folder}, which holds {counted(remainder.games_kept, 'game')}.")
+    run.save_manifest()
+    remainder.tidy()
     return remainder
 
 

@@ -1,8 +1,10 @@
 """The process that runs users' code. It has no terminal, and its warden may end it at any moment."""
 
+import io
 import os
 import pickle
 import signal
+import sys
 import traceback
 from collections import Counter
 from collections.abc import Callable
@@ -17,6 +19,8 @@ from arena.errors import InputError
 from arena.game.matchup import NONE, SEAT, Matchup, Results
 from arena.game.plain import engine
 from arena.trees.nodes import DecisionTreeNode
+
+LONGEST_TRANSCRIPT = 100_000
 
 
 class Spot(NamedTuple):
@@ -56,12 +60,29 @@ class Scales:
         self._grown[self._pulse[SEAT]] += self._used - before
 
 
+class Transcript(io.BytesIO):
+    """Keeps only the start of what is written."""
+
+    def __init__(self) -> None:
+        self._kept = bytearray()
+
+    def write(self, data: Any) -> int:
+        self._kept += data[: LONGEST_TRANSCRIPT - len(self._kept)]
+        return len(data)
+
+    def take(self) -> str:
+        kept, self._kept = self._kept, bytearray()
+        return kept.decode(errors="replace") + "\n[the rest is not shown]" * (len(kept) == LONGEST_TRANSCRIPT)
+
+
 _pulse: Any = None
+_transcript = Transcript()
 
 
-def play(matchup: Matchup, games: range, record: bool) -> Results:
+def play(matchup: Matchup, games: range, record: bool) -> tuple[Results, str]:
+    """With the start of what the entries printed."""
     try:
-        return engine.play(matchup, games, record, _pulse)
+        return engine.play(matchup, games, record, _pulse), _transcript.take()
     except InputError as error:
         raise RuntimeError(f"it loaded once, but not again: {error}") from None
 
@@ -72,9 +93,11 @@ def serve(warden: Connection, wardens_end: Connection, shared: Any) -> None:
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in range(3):
         os.dup2(nowhere, stream)
+    sys.stdout = sys.stderr = io.TextIOWrapper(_transcript, "utf-8", "backslashreplace", write_through=True)
     pulse = memoryview(shared).cast("B").cast("q")
     while True:
         call, weigh = warden.recv()
+        _transcript.take()
         _pulse = Scales(pulse) if weigh else pulse
         signal.signal(signal.SIGTERM, partial(_say_last_words, warden))
         answer = _answer(pickle.loads(call))

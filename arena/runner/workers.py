@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import pickle
+import sys
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
@@ -19,6 +20,7 @@ from arena.runner.warden import CRASHED, HUNG, MEGABYTE, SWELLED, Order, Stopped
 from arena.runner.wardens import Wardens
 from arena.settings.options import Limits
 from arena.store.blocks import Stop
+from arena.text import printable
 
 T = TypeVar("T")
 BYTES_PER_RECORDED_MOVE = 400
@@ -27,8 +29,9 @@ BYTES_PER_RECORDED_MOVE = 400
 class Workers:
     """Any number of threads may use it. No process is started until one is needed."""
 
-    def __init__(self, limits: Limits | None = None) -> None:
-        self.limits, self.wardens = limits or Limits(), Wardens()
+    def __init__(self, limits: Limits | None = None, quiet: bool = False) -> None:
+        """Unless `quiet`, what entries print in play goes to standard error afterwards."""
+        self.limits, self.quiet, self.wardens = limits or Limits(), quiet, Wardens()
 
     def __enter__(self) -> Workers:
         return self
@@ -61,8 +64,11 @@ class Workers:
         moves = chunk.record * len(chunk.games) * matchup.max_turns * (matchup.wumpuses + matchup.hunters)
         megabytes += moves * BYTES_PER_RECORDED_MOVE / MEGABYTE
         answer = self._carry_out(Order(call, code, seconds, megabytes, seat=NONE), halt)
-        if isinstance(answer, Results):
-            return answer
+        if not isinstance(answer, Stopped):
+            results, printed = answer
+            for line in () if self.quiet else printed.splitlines():
+                print(printable(line), file=sys.stderr)
+            return results  # type: ignore[no-any-return]
         if not code:
             raise ChildProcessError(f"a worker failed: {self._cause(answer)}")
         stop = self._stop(chunk, answer)

@@ -22,7 +22,7 @@ from arena.store.manifest import MatchupKey
 from arena.store.moves import MOVES_SCHEMA
 
 MOVES_PER_GROUP = 1 << 18
-DUELS_SCHEMA = pa.schema({"turns": pa.int32(), "outcome": pa.int8()})
+DUELS_SCHEMA = pa.schema([pa.field("turns", pa.int32(), False), pa.field("outcome", pa.int8(), False)])
 TEAMS_SCHEMA = pa.schema([*DUELS_SCHEMA, ("captors", pa.list_(pa.int16())), ("capture_turns", pa.list_(pa.int32()))])
 
 
@@ -33,13 +33,25 @@ class _Totals:
     stopped: list[str] = field(default_factory=list)
 
 
+def _encoding(schema: pa.Schema) -> dict[str, Any]:
+    """Small numbers, split into planes of bytes, pack as well as through a dictionary, and several times as fast."""
+    numbers = [each.name for each in schema if pa.types.is_integer(each.type)]
+    numbers += [f"{each.name}.list.element" for each in schema if pa.types.is_list(each.type)]
+    return {
+        "use_dictionary": [each.name for each in schema if pa.types.is_dictionary(each.type)],
+        "column_encoding": dict.fromkeys(numbers, "BYTE_STREAM_SPLIT"),
+        "compression": "lz4",
+        "write_statistics": False,
+    }
+
+
 class _Draft:
     """A Parquet file that gets its name when it is finished."""
 
     def __init__(self, folder: Path, schema: pa.Schema, cleanup: ExitStack) -> None:
         self._path = cleanup.enter_context(drafting(folder / "block"))
         self._stream = pa.OSFile(os.fsencode(self._path), "wb")
-        self.writer = pq.ParquetWriter(self._stream, schema, write_statistics=False)
+        self.writer = pq.ParquetWriter(self._stream, schema, **_encoding(schema))
         cleanup.callback(self._abandon)
 
     def finish(self, stem: str) -> Path:

@@ -52,7 +52,7 @@ class BlockEntry(NamedTuple):
 def checksum(path: Path) -> str:
     crc = 0
     with path.open("rb") as stream:
-        for piece in iter(partial(stream.read, 1 << 20), b""):
+        for piece in iter(partial(stream.read, 1 << 16), b""):
             crc = zlib.crc32(piece, crc)
     return f"{crc:08x}"
 

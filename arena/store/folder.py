@@ -18,9 +18,8 @@ from arena.store.manifest import Manifest
 MANIFEST = "run.json"
 RESULTS = Path("results")
 REPORTS = ("summary", "leaderboard", "hunter_leaderboard", "comparisons", "capture_curve", "nodes")
-FIGURES = "figures"
 REPORT_FILES = ("games.csv", "report.html", *(f"{report}.csv" for report in REPORTS))
-OWN_NAMES = (MANIFEST, GAMES, TURNS, FIGURES, *REPORT_FILES)
+OWN_NAMES = (MANIFEST, GAMES, TURNS, "figures", *REPORT_FILES)
 BLOCK_NAME = re.compile(r"[0-9]+-[0-9]+-[0-9a-f]+-[0-9a-f]+\.parquet")
 
 
@@ -50,8 +49,8 @@ class RunFolder:
             (self.path / name).mkdir(exist_ok=True)
 
     def remove_reports(self) -> None:
-        for path in *(self.path / name for name in REPORT_FILES), *(self.path / FIGURES).glob("*.svg"):
-            path.unlink(missing_ok=True)
+        for name in REPORT_FILES:
+            (self.path / name).unlink(missing_ok=True)
 
     def block_files(self) -> Iterator[Block]:
         """All of them, in the order of their games. Each is made when asked for, so that its index is not kept."""

@@ -152,11 +152,12 @@ def _checked_texts(texts: dict[str, str]) -> dict[str, str]:
 
 
 def _function_to_json(function: PickledFunction) -> dict[str, str]:
-    return {"fingerprint": function.fingerprint, "pickle": base64.b64encode(function.pickle).decode()}
+    pickled = base64.b64encode(function.pickle).decode()
+    return {"fingerprint": function.fingerprint, "python": function.python, "pickle": pickled}
 
 
 def _function_from_json(function: dict[str, str]) -> PickledFunction:
-    return PickledFunction(base64.b64decode(function["pickle"]), function["fingerprint"])
+    return PickledFunction(base64.b64decode(function["pickle"]), function["fingerprint"], function["python"])
 
 
 def _entry_to_json(entry: StoredEntry, texts: dict[str, str]) -> dict[str, Any]:

@@ -1,0 +1,94 @@
+from pathlib import Path
+
+import pytest
+
+from arena import InputError, Search
+from arena.entries.files import read_file, read_files
+from arena.entries.neighbours import neighbours_of
+from arena.entries.packed import pack
+from arena.entries.resolve import Resolver, require_distinct_names, told_apart
+
+TREE = "tree: Search"
+
+
+def names(*specs, **options):
+    resolver = Resolver(**options)
+    return [entry.name for entry in told_apart([entry for spec in specs for entry in resolver.entries(spec)])]
+
+
+@pytest.mark.parametrize(
+    "spec, expected",
+    [
+        ("Standard", ["standard"]),
+        ("smell(radius=[1, 2])", ["smell(radius=1)", "smell(radius=2)"]),
+        ("driver + blocker", ["driver+blocker"]),
+        ("smell([1,2])+standard", ["smell(1)+standard", "smell(2)+standard"]),
+        ("patrol('N+S')", ["patrol('N+S')"]),
+    ],
+)
+def test_names_sweeps_and_teams(spec, expected):
+    assert names(spec) == expected
+
+
+def test_an_existing_path_is_taken_whole(write):
+    write("c++/a+b (1).yaml", TREE)
+    assert names("c++/a+b (1).yaml", "c++/a+b (1).yaml+standard") == ["a+b (1)", "a+b (1)+standard"]
+
+
+def test_a_function_is_named_by_its_name():
+    def prowl(me, target):
+        return Search(me)
+
+    assert names(prowl) == ["prowl"]
+
+
+def test_a_folders_files_get_distinct_names_and_litter_is_passed_over(write):
+    entries = "solo.yaml", "a/tree.yaml", "b/tree.yml", "both.py", "both.json", "Standard.yaml", "c/smell.yaml"
+    litter = ".hidden.yaml", "README.yaml", "notes.txt", "__init__.py", "env/pyvenv.cfg", "env/x.py", "old/run.json"
+    for name in *entries, *litter:
+        write(f"class/{name}", TREE)
+    assert names("class") == ["class/Standard", "a/tree", "b/tree", "both.json", "both.py", "c/smell", "solo"]
+
+
+def test_namesakes_in_two_folders_are_told_apart_but_two_named_files_are_a_mistake(write):
+    files = write("monday/tree.yaml", TREE), write("friday/tree.yaml", TREE)
+    assert names("monday", "friday") == ["monday/tree", "friday/tree"]
+    with pytest.raises(InputError, match="two entries are named 'tree'"):
+        require_distinct_names(told_apart([entry for file in files for entry in Resolver().entries(file)]))
+
+
+def test_helpers_and_node_files_in_a_folder_are_not_entries(write):
+    files = {"a.py": "import kit, b\nbuild = 1", "b.py": "build = 2", "kit.py": "", "lone.py": "", "course.py": ""}
+    for name, text in files.items():
+        write(f"class/{name}", text)
+    assert names("class", node_files=read_files("class/course.py")) == ["a", "b", "lone"]
+
+
+def test_a_name_is_printable(write):
+    write("class/bell\a.yaml", TREE)
+    assert names("class") == [r"bell\x07"]
+
+
+def test_an_unreadable_file_fails_when_loaded_if_it_is_in_a_folder_and_else_at_once(write):
+    Path(write("class/x.yaml", "")).write_bytes(b"\n\xff\xd8\xff")
+    [entry] = Resolver().entries("class")
+    for action in entry.trees[0].load, lambda: Resolver().entries("class/x.yaml"):
+        with pytest.raises(InputError, match=r"x\.yaml:2: this is not UTF-8"):
+            action()
+
+
+def test_neighbours_are_followed_through_packages_but_not_into_libraries(write):
+    files = {"a.py": "", "lib/b.py": "from . import c", "lib/c.py": "", "lib/unused.py": "", "random.py": ""}
+    for name, text in files.items():
+        write(f"here/{name}", text)
+    entry = read_file(Path(write("here/entry.py", "import a, random, numpy\nfrom lib.b import c")))
+    assert neighbours_of([entry]).keys() == {"a", "lib", "lib.b", "lib.c"}
+
+
+def test_a_packed_entry_loads_its_neighbours_as_they_were(write):
+    write("lib/kit.py", "WORDS = 'then'")
+    write("entry.py", "from lib import kit\ndef build(me, target, words=kit.WORDS): pass")
+    packed = pack(Resolver().one_tree("entry.py"))
+    write("lib/kit.py", "WORDS = 'now'")
+    assert packed.load().params == {"words": "then"}
+    assert pack(Resolver().one_tree("entry.py")).load().params == {"words": "now"}
