@@ -17,6 +17,7 @@ from arena.runner.warden import HEARTBEAT, Order, Stopped, kill_with_descendants
 
 # Not multiprocessing, which would run the user's script again in each process.
 COMMAND = (sys.executable, "-P", "-c", "from arena.runner.warden import main; main()")
+SECONDS_TO_LEAVE = 1
 ENVIRONMENT = {
     "PYTHONHASHSEED": "0",  # a set of strings has the same order in every worker
     "OPENBLAS_NUM_THREADS": "1",
@@ -46,11 +47,18 @@ class Warden:
             raise ChildProcessError("a worker process was ended from outside") from None
         return answer  # type: ignore[no-any-return]
 
+    def dismiss(self) -> None:
+        """An idle warden ends its worker and waits for it, which leaves no zombie and counts its CPU time."""
+        self._process.stdin.close()
+
     def kill(self) -> None:
         kill_with_descendants(self._family)
         self._process.wait()
 
     def end(self) -> None:
+        if self._process.stdin.closed:
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(SECONDS_TO_LEAVE)
         self.kill()
         for stream in self._process.stdin, self._process.stdout:
             with suppress(OSError):
@@ -85,6 +93,8 @@ class Wardens:
 
     def end_idle(self) -> None:
         with self._lock:
+            for warden in self._idle:
+                warden.dismiss()
             while self._idle:
                 self._idle.pop().end()
 
