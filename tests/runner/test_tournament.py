@@ -94,7 +94,8 @@ def test_memory_does_not_grow_with_the_games(monkeypatch, record, games):
         return most
 
     peak(10)
-    assert peak(10 * games) < 1.3 * peak(games)
+    # Keeping the added games would take 10 MB or more. The chunks in flight vary by much less.
+    assert peak(10 * games) - peak(games) < 2_000_000
 
 
 def test_a_run_is_never_overwritten(cli):
