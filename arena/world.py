@@ -58,6 +58,24 @@ class Character:
         return manhattan(other.x - self.x, other.y - self.y)
 
 
+class ReadOnly(Character):
+    """A character as a tree is given it."""
+
+    def __setattr__(self, attribute: str, value: Any) -> None:
+        raise InputError(f"a tree can't set {self.name}'s {attribute}: an action offers steps, and the game moves")
+
+    def __delattr__(self, attribute: str) -> None:
+        self.__setattr__(attribute, None)
+
+    def __copy__(self) -> Character:
+        """Where it stands now, as an ordinary character."""
+        return Character(self.name, self.x, self.y)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Character:
+        """Inside something else that is being copied, such as a subtree, it stays the same character."""
+        return self if memo else self.__copy__()
+
+
 def manhattan(dx: float, dy: float) -> float:
     return abs(dx) + abs(dy)
 

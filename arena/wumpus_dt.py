@@ -2,11 +2,11 @@
 
 from arena.entries.files import Paths, read_files
 from arena.entries.resolve import EntrySpec, Resolver
-from arena.trees.nodes import ActionNode, DecisionTreeNode
-from arena.world import Sighting, WorldState, in_line
+from arena.trees.nodes import Holder
+from arena.world import ReadOnly, Sighting, WorldState, in_line
 
 
-class WumpusDT(DecisionTreeNode):
+class WumpusDT(Holder):
     """Drives the character `wumpus` against `player`, with the standard tree or any other entry.
 
     Each decision counts as a turn, and keeps the Wumpus's sighting up to date, as a game would.
@@ -28,14 +28,15 @@ class WumpusDT(DecisionTreeNode):
         self.root = Resolver(read_files(nodes)).one_tree(tree).load().build(self.me, self.target)
         self._last_turn: int | None = None
 
-    def make_decision(self) -> ActionNode:
+    def _begin_turn(self) -> None:
         me, target = self.me, self.target
+        if isinstance(me, ReadOnly):
+            return  # it is in a game
         if me.turn == self._last_turn:
             me.turn += 1
         self._last_turn = me.turn
         if in_line(self.dx, self.dy):
             me.sighting = Sighting(target.x, target.y, me.turn)
-        return self.root.make_decision()
 
     def get_action(self) -> str:
         return self.make_decision().get_action()

@@ -10,7 +10,7 @@ import arena
 from arena import ActionNode, ChangeState, Character, DecisionNode, IsState, KeepState, Wait
 from arena.entries import roster
 from arena.trees.catalog import BUILT_IN, first_line
-from arena.trees.nodes import constructor_parameters, own_parameters
+from arena.trees.nodes import constructor_of, own_parameters
 from tests.game.harness import ENGINES, assert_engines_agree, everything, matchup, rows, source
 
 EXAMPLES = {"radius": 2, "distance": 2.5, "turns": 3, "direction": "east", "route": "NE.SW", "name": "second"}
@@ -30,7 +30,11 @@ def make(kind):
     me, target = Character("Wumpus", 1, 2), Character("Player", 4, 2)
     leaves = [Wait(me) for _ in range(branches(kind))]
     given = {"target": target, "children": leaves}
-    node = kind(me, **{name: given[name] for name in given if name in constructor_parameters(kind)}, **arguments(kind))
+    node = kind(
+        me,
+        **{name: given[name] for name in given if name in constructor_of(kind).signature.parameters},
+        **arguments(kind),
+    )
     if isinstance(node, DecisionNode):
         node.set_true(leaves[0])
         node.set_false(leaves[1])

@@ -18,7 +18,7 @@ from arena.trees.actions import Grab
 from arena.trees.layout import Layout, Place, Way, overrides
 from arena.trees.mob import SCENE_STATES
 from arena.trees.outline import Outline, outline_of
-from arena.world import Character, WorldState
+from arena.world import ReadOnly, WorldState
 
 NAMES = {"wumpus": "Wumpus", "hunter": "Player"}
 OPPONENT = {"wumpus": "hunter", "hunter": "wumpus"}
@@ -42,24 +42,6 @@ class Blueprint:
     hindrances: tuple[Hindrance, ...]
     grabbing_nodes: frozenset[int]
     """The nodes that may end in a grab."""
-
-
-class ReadOnly(Character):
-    """A character as a tree is given it."""
-
-    def __setattr__(self, attribute: str, value: Any) -> None:
-        raise InputError(f"a tree can't set {self.name}'s {attribute}: an action offers steps, and the game moves")
-
-    def __delattr__(self, attribute: str) -> None:
-        self.__setattr__(attribute, None)
-
-    def __copy__(self) -> Character:
-        """Where it stands now, as an ordinary character."""
-        return Character(self.name, self.x, self.y)
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> Character:
-        """Inside something else that is being copied, such as a subtree, it stays the same character."""
-        return self if memo else self.__copy__()
 
 
 class StandIn(ReadOnly):

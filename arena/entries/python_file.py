@@ -39,7 +39,15 @@ def user_errors(path: str) -> Iterator[None]:
             error.path, error.line = path, last_line_in(path, error)
         raise
     except (Exception, SystemExit) as error:
-        raise InputError(f"{type(error).__name__}: {error}", path, last_line_in(path, error)) from None
+        raise InputError(in_words(error, path), path, last_line_in(path, error)) from None
+
+
+def in_words(error: BaseException, path: str) -> str:
+    """An exception from the code in the file at `path`."""
+    words = f"{type(error).__name__}: {error}".removesuffix(": ")
+    if isinstance(error, ModuleNotFoundError) and (Path(path).parent / f"{error.name}.py").is_file():
+        return f"{words}; import a file that lies beside this one at the top, not inside a function"
+    return words
 
 
 def last_line_in(path: str, error: BaseException) -> int | None:

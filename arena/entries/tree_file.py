@@ -11,20 +11,14 @@ from typing import Any
 
 from arena import validate
 from arena.entries.calls import Argument, evaluate, split_call
+from arena.entries.construction import construct
 from arena.entries.document import Item, Mapping, Scalar, Sequence, parse, plain_text, plain_value
 from arena.entries.files import File
 from arena.errors import InputError, blame, brief, unknown
 from arena.limits import MAX_LEVELS, MAX_NODES
-from arena.trees.catalog import Catalog, NodeClass, usage
+from arena.trees.catalog import BUILT_IN, Catalog, NodeClass, usage
 from arena.trees.layout import TOO_MANY_LEVELS, TOO_MANY_NODES
-from arena.trees.nodes import (
-    ActionNode,
-    DecisionNode,
-    DecisionTreeNode,
-    MultiDecision,
-    constructor_parameters,
-    own_parameters,
-)
+from arena.trees.nodes import ActionNode, DecisionNode, DecisionTreeNode, MultiDecision, constructor_of, own_parameters
 from arena.trees.states import StateMachine
 from arena.world import Character
 
@@ -174,26 +168,21 @@ def _make_node(
     branches: dict[str, Any] = {"children": children}
     if spec.family is not MultiDecision:
         branches = dict(zip(("if_true", "if_false"), children, strict=False))
-    accepted = constructor_parameters(kind)
-    arguments |= {name: branch for name, branch in branches.items() if name in accepted}
-    characters = [me] if accepted else []
-    if "target" in accepted:
-        arguments["target"] = target
-    elif any(parameter.kind is parameter.VAR_POSITIONAL for parameter in accepted.values()):
-        characters = [me, target]
     try:
-        node = kind(*characters, **arguments)
+        node = construct(kind, me, target, arguments, branches)
     except InputError as error:
         raise InputError(f"{kind.__name__}: {error.cause}") from None
     except Exception as error:
-        given = ", ".join(f"{p.name}={brief(arguments[p.name])}" for p in own_parameters(kind) if p.name in arguments)
+        given = ", ".join(f"{name}={brief(value)}" for name, value in arguments.items())
         raise InputError(f"{kind.__name__}({given}) raised {type(error).__name__}: {error}") from None
-    vars(node).update(branches, _line_in_file=spec.line)
+    vars(node)["_line_in_file"] = spec.line
     return node
 
 
 def _bind(spec: NodeSpec, kind: NodeClass, params: dict[str, Any]) -> dict[str, Any]:
     def parameter(word: str) -> Any:
+        if word not in params and word in ("me", "target"):
+            raise InputError(f"leave out `{word}`: a tree file gives only a node's own arguments, as in {usage(kind)}")
         if word not in params:
             raise InputError(f'{unknown("parameter", word, params)} (for the text itself, write "{word}")')
         return copy(params[word])  # a node may change a list
@@ -208,7 +197,9 @@ def _bind(spec: NodeSpec, kind: NodeClass, params: dict[str, Any]) -> dict[str, 
     arguments = name_arguments(usage(kind), [each.name for each in own], given)
     for each in own:
         if each.name not in arguments and each.default is inspect.Parameter.empty:
-            raise InputError(f"{usage(kind)} is missing its argument {each.name!r}")
+            may_be_target = kind not in BUILT_IN.values() and not constructor_of(kind).target and each is own[0]
+            hint = "; if that is the opponent, name the parameter `target`" if may_be_target else ""
+            raise InputError(f"{usage(kind)} is missing its argument {each.name!r}{hint}")
     return arguments
 
 

@@ -11,14 +11,15 @@ from arena.trees.nodes import ActionNode, DecisionNode, DecisionTreeNode, MultiD
 NodeClass = type[DecisionTreeNode]
 
 
-def classes_in(module: ModuleType) -> dict[str, NodeClass]:
-    """The node classes that a module defines itself."""
+def classes_in(module: ModuleType, imported: bool = False) -> dict[str, NodeClass]:
+    """The node classes that a module defines itself, or else those that it imports from outside the arena."""
     return {
         name: kind
         for name, kind in vars(module).items()
         if inspect.isclass(kind)
         and issubclass(kind, DecisionNode | MultiDecision | ActionNode)
-        and kind.__module__ == module.__name__
+        and (kind.__module__ == module.__name__) != imported
+        and not (imported and kind.__module__.startswith("arena."))
     }
 
 
@@ -32,13 +33,17 @@ class Catalog:
     def __init__(self, modules: Iterable[ModuleType] = ()) -> None:
         self.classes = dict(BUILT_IN)
         self._folded = {name.casefold(): kind for name, kind in BUILT_IN.items()}
+        modules = list(modules)
+        defined: dict[str, NodeClass] = {}
         for module in modules:
             for name, kind in classes_in(module).items():
-                # A user's class hides a built-in, so that adding a built-in breaks nobody's trees.
-                taken = self._folded.get(name.casefold(), kind)
-                if taken is not kind and taken not in BUILT_IN.values():
+                if defined.setdefault(name.casefold(), kind) is not kind:
                     raise InputError(f"two node classes are named {name!r}; rename one", module.__file__)
-                self.classes[name] = self._folded[name.casefold()] = kind
+        # A user's class hides a built-in, so that adding a built-in breaks nobody's trees.
+        for imported in True, False:
+            for module in modules:
+                for name, kind in classes_in(module, imported).items():
+                    self.classes[name] = self._folded[name.casefold()] = kind
 
     def __getitem__(self, name: str) -> NodeClass:
         if name.casefold() not in self._folded:

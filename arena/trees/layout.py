@@ -14,6 +14,7 @@ from arena.trees.nodes import (
     ActionNode,
     DecisionNode,
     DecisionTreeNode,
+    Holder,
     MultiDecision,
     missing_moves,
     per_class,
@@ -61,6 +62,14 @@ class Layout:
     def __init__(self, root: object, path: str | None = None) -> None:
         if not isinstance(root, DecisionTreeNode):
             raise InputError(f"build() must return the tree's root node, not {brief(root)}", path)
+        while isinstance(root, Holder) and not overrides(root, Holder, "make_decision"):
+            root = root.root
+        if isinstance(root, StateMachine) and overrides(root, StateMachine, "make_decision"):
+            raise InputError(
+                f"{type(root).__name__} can't have its own make_decision(), since the game keeps the state; "
+                "pick states with ChangeState in its tree",
+                path,
+            )
         self.path = path
         self.places: list[Place] = []
         tree, states = (root.tree, root.states) if isinstance(root, StateMachine) else (root, {})
@@ -108,7 +117,7 @@ class Layout:
     def _add(
         self, node: DecisionTreeNode, parent: Place | None, branch: str, slot: int, above: tuple[int, ...]
     ) -> Place:
-        place = Place(node, way_past(type(node)), len(self.places), parent, branch, slot)
+        place = Place(node, way_past(node), len(self.places), parent, branch, slot)
         self.places.append(place)
         try:
             if id(node) in above:
@@ -129,8 +138,17 @@ def overrides(node: object, base: type, method: str) -> bool:
     return method in vars(node) or getattr(type(node), method) is not getattr(base, method)
 
 
+def way_past(node: object) -> Way:
+    way, own = _way_past_class(type(node)), vars(node)
+    if "make_decision" in own or ("get_branch" in own and not isinstance(node, ActionNode)):
+        return Way.CUSTOM
+    if way is Way.DRAW and ("is_true" in own or "branch_index" in own):
+        return Way.TEST if isinstance(node, DecisionNode) else Way.SWITCH
+    return way
+
+
 @per_class
-def way_past(kind: type) -> Way:
+def _way_past_class(kind: type) -> Way:
     def inherits(base: type, *methods: str) -> bool:
         return issubclass(kind, base) and all(getattr(kind, name) is getattr(base, name) for name in methods)
 

@@ -6,13 +6,14 @@ import inspect
 import operator
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import Any, TypedDict, TypeVar
+from typing import Any, NamedTuple, TypedDict, TypeVar
 
 from arena.errors import InputError, brief
 from arena.world import Character, Hidden
 
 NOBODY: Any = None
 CHILD_PARAMETERS = ("if_true", "if_false", "children")
+TARGET_NAMES = ("target", "player", "hunter", "wumpus", "opponent", "other", "enemy", "prey")
 T = TypeVar("T")
 
 
@@ -63,6 +64,19 @@ class DecisionTreeNode:
         from arena.views.notebook import tree_svg
 
         return tree_svg(self)
+
+
+class Holder(DecisionTreeNode):
+    """Holds a whole tree. Where it is a root itself, a game plays that tree."""
+
+    root: DecisionTreeNode
+
+    def make_decision(self) -> ActionNode:
+        self._begin_turn()
+        return self.root.make_decision()
+
+    def _begin_turn(self) -> None:
+        """Do what a game would do before a decision."""
 
 
 class Branches(TypedDict, total=False):
@@ -170,17 +184,48 @@ def checked_branch(node: MultiDecision, answer: Any) -> int:
     return index
 
 
-@per_class
-def constructor_parameters(kind: type) -> dict[str, inspect.Parameter]:
-    return dict(inspect.signature(kind).parameters)
+class Constructor(NamedTuple):
+    """What a node class's constructor takes: the names under which it wants the two characters, and the rest."""
+
+    signature: inspect.Signature
+    me: str | None
+    target: str | None
+    own: tuple[inspect.Parameter, ...]
 
 
 @per_class
+def constructor_of(kind: type) -> Constructor:
+    signature = inspect.signature(kind)
+    named = [p for p in signature.parameters.values() if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
+    if signature.parameters and not named:
+        # It hands its arguments on, and may supply some itself.
+        bases = (base for base in kind.__mro__[1:] if "__init__" in vars(base) and issubclass(base, DecisionTreeNode))
+        inherited = constructor_of(next(bases))
+        return inherited._replace(
+            own=tuple(p.replace(default=None) if p.default is p.empty else p for p in inherited.own)
+        )
+    names = [p.name for p in named]
+    leading = [p for p in named if p.kind is not p.KEYWORD_ONLY]
+    me = "me" if "me" in names else next((p.name for p in leading[:1] if _may_be_a_character(p)), None)
+    target = "target" if "target" in names else next((p.name for p in leading[1:2] if _is_the_target(p)), None)
+    own = tuple(p for p in named if p.name not in (me, target, *CHILD_PARAMETERS))
+    return Constructor(signature, me, target, own)
+
+
+def _may_be_a_character(parameter: inspect.Parameter) -> bool:
+    has_value = parameter.default is not parameter.empty and parameter.default is not None
+    return not has_value and _annotation(parameter) not in ("int", "float", "str", "bool")
+
+
+def _is_the_target(parameter: inspect.Parameter) -> bool:
+    is_named_so = parameter.name in TARGET_NAMES or _annotation(parameter) == "Character"
+    return is_named_so and _may_be_a_character(parameter)
+
+
+def _annotation(parameter: inspect.Parameter) -> object:
+    return getattr(parameter.annotation, "__name__", parameter.annotation)
+
+
 def own_parameters(kind: type) -> tuple[inspect.Parameter, ...]:
-    """A node's parameters, less the character that comes first, `target` and the children."""
-    return tuple(
-        parameter
-        for parameter in list(constructor_parameters(kind).values())[1:]
-        if parameter.name not in ("target", *CHILD_PARAMETERS)
-        and parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
-    )
+    """A node's parameters, less the two characters and the children."""
+    return constructor_of(kind).own

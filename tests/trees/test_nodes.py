@@ -2,13 +2,13 @@ import pytest
 
 import arena
 from arena import EAST, GRAB, NORTH, SOUTH, STAY, WEST, Character, Sighting
-from arena.trees.nodes import constructor_parameters
+from arena.trees.nodes import constructor_of
 
 
 def node(name, *arguments, me=(5, 5), target=(5, 5), **situation):
     kind, wumpus = getattr(arena, name), Character("Wumpus", *me)
     vars(wumpus).update(situation)
-    takes_target = "target" in constructor_parameters(kind)
+    takes_target = "target" in constructor_of(kind).signature.parameters
     return kind(wumpus, *[Character("Player", *target)] * takes_target, *arguments)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from arena.compiler.source import deciding_code
 from arena.entries.generators import seed_generators, seeded_generators
-from arena.entries.python_file import last_line_in
+from arena.entries.python_file import in_words, last_line_in
 from arena.entries.shared_state import SharedState
 from arena.game.matchup import (
     GAME,
@@ -166,7 +166,7 @@ def _describe_fault(game: int, turn: int, piece: Piece, error: BaseException) ->
         lines.append((code.co_filename, last_line_in(code.co_filename, error) or code.co_firstlineno))
     path, line = next((found for found in lines if found[1]), (source.file.path, place and place.line))
     node = type(place.node).__name__ if place else "build"
-    message = f"{type(error).__name__}: {error}".removesuffix(": ")
+    message = in_words(error, path)
     return Fault(game, turn, ROLES[piece.is_hunter], source.name, node, path, line or None, message[:500])
 
 

@@ -6,9 +6,8 @@ from __future__ import annotations
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
-from arena.entries.blueprint import ReadOnly
 from arena.game.rules import shows_through_fog
-from arena.world import Character, Hidden, Sighting, WorldState
+from arena.world import Character, Hidden, ReadOnly, Sighting, WorldState
 
 if TYPE_CHECKING:
     from arena.game.plain.piece import Piece

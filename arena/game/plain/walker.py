@@ -120,7 +120,7 @@ class Walker:
         if path:
             self.visits[path[-1].number] -= len(path) == 1  # the walk counts it once more
         return Place(
-            leaf, ENTER if way_past(type(leaf)) is ENTER else ACT, path[-1].number if path else NONE, top, "", top.slot
+            leaf, ENTER if way_past(leaf) is ENTER else ACT, path[-1].number if path else NONE, top, "", top.slot
         )
 
     def _checked(self, moves: Any) -> int:
