@@ -2,7 +2,7 @@
 
 import os
 import sys
-from contextlib import redirect_stdout
+from contextlib import nullcontext, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,7 @@ from arena.runner.lineup import Lineup
 from arena.runner.progress import Progress
 from arena.settings.request import make_request
 from arena.store.manifest import MatchupKey
+from arena.store.outputs import output_folder
 
 SETTINGS = ("wumpuses", "hunters", "nodes", "grids", "teams", "seed", *folder.RULES)
 ENGINES = ("auto", COMPILED, PYTHON)
@@ -62,21 +63,20 @@ def benchmark(
     engine, tolerance = validate.one_of("engine", engine, ENGINES), validate.number("tolerance", tolerance, 0, 99)
     timer, reporter = Timer(rounds), Progress(progress)
     earlier, earlier_conditions = folder.read(Path(compare).expanduser()) if compare is not None else (None, {})
-    with redirect_stdout(sys.stderr):  # what a node prints is no result
+    saving = nullcontext() if out is None else output_folder(Path(out).expanduser(), folder.FILES)
+    with saving as path, redirect_stdout(sys.stderr):  # what a node prints is no result
         lineup = _lineup(settings)
         matchups, conditions = _matchups(lineup), folder.conditions(lineup.settings, timer.rounds, tolerance)
         if earlier is not None:
             _require_overlap(matchups, engine, earlier, str(compare))
-        if out is not None:
-            folder.prepare(Path(out).expanduser())
         for note in lineup.notes() if engine != PYTHON else ():
             reporter.note(note)
         for difference in folder.differences(conditions, earlier_conditions):
             reporter.note(f"Since {compare}: {difference}.")
         speeds = measure_speeds(matchups, engine, tolerance, timer, reporter)
-    changed = None if earlier is None else changes(speeds, earlier, tolerance)
-    if out is not None:
-        folder.save(Path(out).expanduser(), speeds, changed, conditions)
+        changed = None if earlier is None else changes(speeds, earlier, tolerance)
+        if path:
+            folder.save(path, speeds, changed, conditions)
     return Benchmark(speeds, changed, conditions)
 
 

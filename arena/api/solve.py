@@ -14,9 +14,10 @@ from arena.runner.progress import Progress
 from arena.runner.workers import Workers
 from arena.settings.request import Request, make_request
 from arena.solver.duel import Duel
-from arena.solver.folder import EXACT, HEAT_MAPS, new_folder, require_unsolved
 from arena.solver.survey import Answers, Survey, table
 from arena.store.export import write_frame
+from arena.store.outputs import output_folder, require_unused
+from arena.views.exact import EXACT, FILES, HEAT_MAPS
 from arena.views.exact_page import write_losses
 
 MOST_REASONS = 5
@@ -73,12 +74,12 @@ def solve_request(request: Request, progress: Progress) -> Solution:
     solvable = [key for key in keys if key not in found]
     if not solvable:
         raise _nothing_solved(found.values())
-    with new_folder(request.options.out) as folder:
+    with output_folder(request.options.out, FILES) as folder:
         found |= survey.solve(solvable, progress, find_losses=True)
         solution = Solution(table(keys, found), {key: found[key] for key in keys}, folder)
         if not solution.solved:
             raise _nothing_solved(found.values())
-        require_unsolved(folder)  # again, since another solve may have finished there meanwhile
+        require_unused(folder, FILES)
         write_frame(solution.summary, folder / EXACT)
         write_losses(folder / HEAT_MAPS, solution.solved)
     return solution

@@ -21,9 +21,10 @@ from arena.settings.values import Settings
 from arena.store.atomic import writing
 from arena.store.export import FORMULA_START, write_frame
 from arena.store.manifest import OK
+from arena.store.outputs import require_unused
 from arena.version import VERSION
 
-SPEEDS, CHANGES, CONDITIONS = "bench.csv", "changes.csv", "bench.json"
+FILES = SPEEDS, CHANGES, CONDITIONS = "bench.csv", "changes.csv", "bench.json"
 LIBRARIES = ("numba", "llvmlite", "numpy")
 RULES = ("max_turns", "hold", "fog", "start")
 FIGURES = [YARDSTICK, *(measure + end for measure in MEASURES for end in ("", "_low", "_high"))]
@@ -59,21 +60,8 @@ def differences(now: Conditions, earlier: Conditions) -> list[str]:
     ]
 
 
-def prepare(folder: Path) -> None:
-    """Find out that results can't be kept before any time is spent on them."""
-    for name in SPEEDS, CHANGES, CONDITIONS:
-        if os.path.lexists(folder / name):
-            raise InputError(
-                f"this folder already holds {name}, which is never overwritten; choose another", str(folder)
-            )
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"can't make the folder: {error.strerror}", str(folder)) from None
-
-
 def save(folder: Path, speeds: pd.DataFrame, changes: pd.DataFrame | None, about: Conditions) -> None:
-    prepare(folder)  # another run may have taken it meanwhile
+    require_unused(folder, FILES)
     write_frame(speeds, folder / SPEEDS)
     if changes is not None:
         write_frame(changes, folder / CHANGES)

@@ -1,4 +1,3 @@
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -67,16 +66,14 @@ def _record(scene: "Scene", updates: "Iterable[int]", frames: int | None, out: s
 
     from tqdm import tqdm
 
-    from arena.mob.simulation import FRAMES, PAGE, record
-    from arena.store.folder import fresh_folder
+    from arena.mob.simulation import FILES, record
 
-    folder = Path(out).expanduser() if out else fresh_folder()
     with tqdm(updates, total=frames, unit=" frames", disable=None, leave=False) as bar:
-        film = record(scene, bar, folder)
+        film, folder = record(scene, bar, out or None)
     states = Counter(enemy.state or "no state" for enemy in scene.enemies).most_common()
     click.echo(
         f"{counted(len(scene.enemies), 'enemy', 'enemies')}, {counted(film.last.number + 1, 'frame')}. "
         f"In the last: {', '.join(f'{count:,} {state}' for state, count in states)}."
     )
-    for name in FRAMES, PAGE:
+    for name in FILES:
         click.echo(printable(folder / name))

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pandas as pd
@@ -17,8 +16,9 @@ from arena.mob.recording import SCHEMA, pieces, snapshot
 from arena.mob.scene import ENEMIES, SECONDS, Scene, enemy_count, frames_in
 from arena.store.atomic import writing
 from arena.store.export import write_csv
+from arena.store.outputs import output_folder, require_unused
 
-FRAMES, PAGE = "frames.csv", "mob.html"
+FILES = FRAMES, PAGE = "frames.csv", "mob.html"
 MAX_ROWS = 100_000_000
 
 
@@ -39,7 +39,7 @@ def simulate(
     if out is None:
         tables = list(pieces((snapshot(scene, number) for number in updates), len(scene.enemies)))
     else:
-        record(scene, updates, Path(out).expanduser(), tables := [])
+        record(scene, updates, out, tables := [])
     return pa.concat_tables(tables).to_pandas()
 
 
@@ -55,8 +55,10 @@ def recordable_frames(enemies: int, seconds: float) -> int:
     return frames
 
 
-def record(scene: Scene, updates: Iterable[int], folder: Path, keep: list[pa.Table] | None = None) -> Film:
-    """Write both files as `updates` plays the scene. The table's pieces are also added to `keep`."""
+def record(
+    scene: Scene, updates: Iterable[int], out: str | os.PathLike[str] | None, keep: list[pa.Table] | None = None
+) -> tuple[Film, Path]:
+    """Write both files, in `out` or a new folder, as `updates` plays the scene. The table also goes to `keep`."""
     film = Film(len(scene.enemies))
 
     def tables() -> Iterator[pa.Table]:
@@ -65,28 +67,9 @@ def record(scene: Scene, updates: Iterable[int], folder: Path, keep: list[pa.Tab
                 keep.append(table)
             yield table
 
-    with _claiming(folder), writing(folder / FRAMES) as unfinished:
+    path = None if out is None else Path(out).expanduser()
+    with output_folder(path, FILES) as folder, writing(folder / FRAMES) as unfinished:
         write_csv(unfinished, SCHEMA, tables())
+        require_unused(folder, FILES)
         film.write(folder / PAGE, scene)
-    return film
-
-
-@contextmanager
-def _claiming(folder: Path) -> Iterator[None]:
-    """Take both names at once, so that nobody's results are overwritten; give them back if the scene fails."""
-    with ExitStack() as undo:
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            for path in folder / FRAMES, folder / PAGE:
-                try:
-                    path.touch(exist_ok=False)
-                except FileExistsError:
-                    raise InputError(
-                        f"this folder already holds {path.name}, which is never overwritten; choose another",
-                        str(folder),
-                    ) from None
-                undo.callback(path.unlink, missing_ok=True)
-        except OSError as error:
-            raise InputError(f"can't write in this folder: {error.strerror}", str(folder)) from None
-        yield
-        undo.pop_all()
+    return film, folder

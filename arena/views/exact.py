@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from arena.solver.folder import EXACT, HEAT_MAPS
 from arena.store.manifest import OK, MatchupKey
 from arena.text import percent
 from arena.views.terminal import print_table, say
@@ -18,6 +17,7 @@ from arena.views.wording import setting_name
 if TYPE_CHECKING:
     from arena.solver.duel import Duel
 
+FILES = EXACT, HEAT_MAPS = "exact.csv", "losses.html"
 ABOUT_THE_BEST = (
     "The best possible Wumpus sees everything, through fog too, and knows the hunter's tree and state, though not its "
     "luck. No tree can beat it, and a short-sighted tree may owe all of its gap to its eyes."

@@ -9,13 +9,14 @@ import pandas as pd
 from arena.store.manifest import OK, MatchupKey
 from arena.text import counted
 from arena.views.terminal import print_table, say
+from arena.views.wording import setting_name
 
 MEASURE_NAMES = {"decisions_per_s": "decisions/s", "turns_per_s": "turns/s"}
 
 
 def print_speeds(speeds: pd.DataFrame, conditions: Mapping[str, Any]) -> None:
     for (*setting, engine), table in speeds.groupby([*MatchupKey._fields[1:], "engine"], sort=False):
-        say(f"{engine.capitalize()} engine, against {describe_setting(*setting)}", "bold")
+        say(f"{engine.capitalize()} engine, against {setting_name(*setting)}", "bold")
         _print_engine(table, with_latency=engine == "python")
         say()
     for row in speeds.dropna(subset="cut_at_turn").itertuples():
@@ -51,10 +52,6 @@ def print_changes(changes: pd.DataFrame, earlier: str) -> None:
     )
     say()
     say(f"Of {counted(len(changes), 'figure')}: {found or 'no clear change'}.", "bold")
-
-
-def describe_setting(opponent: str, grid: int, teams: str) -> str:
-    return f"{opponent}, {grid}×{grid}, {teams}"
 
 
 def cut_short(turn: int) -> str:

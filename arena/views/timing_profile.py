@@ -7,8 +7,9 @@ from arena.game.matchup import NONE
 from arena.store.manifest import OK
 from arena.text import counted
 from arena.views.terminal import say
-from arena.views.timing import cut_short, describe_setting, duration
+from arena.views.timing import cut_short, duration
 from arena.views.tree_terminal import print_tree
+from arena.views.wording import setting_name
 
 BAR_WIDTH = 10
 
@@ -16,7 +17,7 @@ BAR_WIDTH = 10
 def print_profile(profile: Profile, as_hunter: bool) -> None:
     (source, blueprint), key = profile.tree, profile.key
     say(
-        f"{source.name} against {describe_setting(key.wumpus if as_hunter else key.hunter, key.grid, key.teams)}",
+        f"{source.name} against {setting_name(key.wumpus if as_hunter else key.hunter, key.grid, key.teams)}",
         "bold",
     )
     if profile.decisions:

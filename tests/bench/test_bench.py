@@ -31,7 +31,7 @@ def test_the_roster_is_timed_on_both_engines_by_default(cli):
     result = cli("bench", "--rounds", 2, "--max-turns", 20, "--out", "kept")
     table = pd.read_csv("kept/bench.csv")
     assert result.exit_code == 0
-    assert "Compiled engine, against random, 16×16, 1v1" in result.stdout
+    assert "Compiled engine, against random, 16×16\n" in result.stdout
     assert table.groupby("wumpus")["engine"].apply(list).to_dict() == {
         name: ["compiled", "python"] for name in roster.wumpuses()
     }
@@ -143,7 +143,7 @@ def test_noise_is_no_slowdown(speed, margin, machine, verdict):
     ("arguments", "message"),
     [
         (["--out", "before"], "never overwritten"),
-        (["--out", "before/bench.csv/below"], "can't make the folder"),
+        (["--out", "before/bench.csv/below"], "can't write in this folder"),
         (["--compare", "missing"], "not a folder from `arena bench --out`"),
         (["--compare", "damaged"], "damaged: the benchmark's files are damaged"),
         (["--compare", "before", "-H", "still"], "nothing to compare"),

@@ -76,7 +76,7 @@ def test_a_team_has_a_profile_for_each_tree_that_plays():
 
 def test_a_hunter_can_be_profiled(cli):
     result = cli("profile", "coward", "--as-hunter", "--rounds", 2)
-    assert result.stdout.startswith("coward against standard, 16×16, 1v1")
+    assert result.stdout.startswith("coward against standard, 16×16\n")
     assert "Every node is compiled." in result.stdout
     assert cli("profile", "coward", "--as-hunter", "-H", "still").exit_code == 2
 

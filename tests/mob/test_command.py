@@ -80,7 +80,7 @@ def test_bad_input_is_refused_before_anything_is_written(flags, message, cli, wr
 )
 def test_a_node_that_raises_is_named_and_leaves_no_files(tree, message, cli, write):
     result = cli(*SMALL, "--tree", write("t.yaml", f"tree: {tree}"), "--nodes", write("late.py", LATE), "--out", "out")
-    assert (result.exit_code, contents("out")) == (2, {})
+    assert (result.exit_code, Path("out").exists()) == (2, False)
     assert message in result.stderr
 
 

@@ -1,0 +1,38 @@
+"""The folder that a solution, a benchmark or a scene is written to. It may hold anything but their own files."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from arena.errors import InputError
+from arena.store.folder import RESULTS, fresh_folder
+
+
+@contextmanager
+def output_folder(out: Path | None, names: Sequence[str]) -> Iterator[Path]:
+    """Finds out that results can't be kept before any time is spent on them. A new folder left empty is removed."""
+    try:
+        is_new = out is None or not out.exists()
+        folder = out or fresh_folder()
+        folder.mkdir(parents=True, exist_ok=True)
+        TemporaryDirectory(dir=folder).cleanup()
+    except OSError as error:
+        raise InputError(f"can't write in this folder: {error.strerror}", str(out or RESULTS)) from None
+    require_unused(folder, names)
+    try:
+        yield folder
+    finally:
+        if is_new:
+            with suppress(OSError):
+                folder.rmdir()
+
+
+def require_unused(folder: Path, names: Sequence[str]) -> None:
+    """Ask again just before writing, since another command may have finished there meanwhile."""
+    for name in names:
+        if os.path.lexists(folder / name):
+            raise InputError(
+                f"this folder already holds {name}, which is never overwritten; choose another", str(folder)
+            )
