@@ -21,13 +21,13 @@ class Failure(NamedTuple):
     """With `game`, where it first went wrong, if that is known."""
     game: int = 0
 
-    def command(self, run: Path) -> str | None:
+    def command(self, run: Path = Path()) -> str | None:
         return replay_command(run, [self.key], self.game) if self.key else None
 
     @property
     def status(self) -> str:
         """For a table, which must be the same wherever the run's folder is."""
-        command = self.command(Path())
+        command = self.command()
         return printable(f"{self.reason}. To see it, in the run's folder: {command}" if command else self.reason)
 
 

@@ -6,21 +6,31 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from arena.store.manifest import MatchupKey
 
 NOUNS = {"wumpus": "Wumpus", "hunter": "hunter"}
 MOST_NAMES = 4
+WHY_WIDE = (
+    "Where few games tell two entries apart, the interval allows for unseen games that last to the turn limit, "
+    "so it is wide. More games narrow it."
+)
 
 
 def figures(value: float, low: float, high: float, decimals: int = 1) -> tuple[str, str, str]:
     """A figure and its interval, with more decimals if the interval is too narrow to show in these."""
-    decimals = decimals_to_show(high - low, decimals)
+    decimals = _decimals_to_show(high - low, decimals)
     return f"{value:z,.{decimals}f}", f"{low:z,.{decimals}f}", f"{high:z,.{decimals}f}"
 
 
-def decimals_to_show(width: float, fewest: int) -> int:
+def common_decimals(table: pd.DataFrame) -> int:
+    """Enough for every row's interval of `mean_turns`, so that the column's points line up."""
+    return _decimals_to_show((table["mean_turns_high"] - table["mean_turns_low"]).min(), fewest=2)
+
+
+def _decimals_to_show(width: float, fewest: int) -> int:
     return max(fewest, 1 - math.floor(math.log10(width))) if width > 0 else fewest
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from arena.stats.failures import entries
 from arena.stats.reports import Reports
-from arena.stats.wording import NOUNS, figures
+from arena.stats.wording import NOUNS, common_decimals, figures
 from arena.text import percent
 from arena.views.pages import render
 from arena.views.wording import turns
@@ -45,7 +45,7 @@ def board(
         return round(100 * (math.log(value, longest) if is_log else value / longest), 2)
 
     reasons = {failure.entry: failure.reason for failure in reports.failures if failure.role == role}
-    rows = []
+    rows, decimals = [], common_decimals(table[:most])
     for row in table[:most].itertuples():
         name = getattr(row, role)
         cells = {
@@ -61,7 +61,7 @@ def board(
         if pd.notna(row.mean_turns):
             values = row.mean_turns, row.mean_turns_low, row.mean_turns_high
             lengths = list(map(length, values))
-            cells |= {"figures": figures(*values), "lengths": lengths, "captured": percent(row.capture_rate)}
+            cells |= {"figures": figures(*values, decimals), "lengths": lengths, "captured": percent(row.capture_rate)}
         rows.append(cells)
     weights = next(iter(table["weights"]), "")
     return Board(NOUNS[role], rows, len(table) - len(rows), weights, best, length(best) if best else 0, is_log)

@@ -116,10 +116,12 @@ def trend_chart(title: str, width: int, series: Sequence[Series], axis: str, log
     """Mean turns against a number."""
     with _canvas(title, width, 100 + width * 2 // 5, 58) as canvas:
         axes = canvas.axes
+        # Bands that overlap must not hide the lines.
+        shade = min(0.18, 0.4 / max(1, sum(bool(each.interval) for each in series)))
         for stroke, x, y, interval in series[::-1]:
             axes.plot(x, y, marker="o" if interval or len(x) == 1 else "", markersize=3, **_pen(stroke))
             if interval:
-                axes.fill_between(x, *interval, color=stroke.colour, alpha=0.18, linewidth=0)
+                axes.fill_between(x, *interval, color=stroke.colour, alpha=shade, linewidth=0)
         scale = "log" if log else "linear"
         axes.set(xscale=scale, yscale=scale, xlabel=axis, ylabel="mean turns")
         if not log:

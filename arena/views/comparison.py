@@ -8,7 +8,7 @@ import pandas as pd
 from arena.stats.compare import Comparison
 from arena.stats.differences import FASTER, SLOWER, SPOILT, UNCLEAR
 from arena.stats.scores import ONE_SETTING
-from arena.stats.wording import figures, replay_command
+from arena.stats.wording import WHY_WIDE, figures, replay_command
 from arena.store.manifest import MatchupKey
 from arena.text import counted
 from arena.views.standings import print_failures
@@ -30,6 +30,8 @@ def print_comparison(comparison: Comparison, run: Path) -> None:
         say()
         for row in rows:
             say(_in_setting(comparison, row) + _advice(row))
+    if any(row.method == "bounded" and row.verdict == UNCLEAR for row in rows):
+        say(WHY_WIDE, "dim")
     if comparison.failures:
         say()
         say("Errors:", "bold red")

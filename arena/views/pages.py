@@ -14,6 +14,7 @@ from markupsafe import Markup
 from arena.store.atomic import writing
 from arena.text import counted, printable
 from arena.version import VERSION
+from arena.views.wording import without_folders
 
 
 def render(template: str, **context: Any) -> str:
@@ -38,5 +39,6 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.globals.update(version=VERSION, counted=counted)
+    environment.filters.update(without_folders=without_folders)
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return environment

@@ -15,7 +15,7 @@ from arena.runner.progress import Progress
 from arena.solver.runs import exact_for_run
 from arena.stats.failures import entries
 from arena.stats.reports import Reports
-from arena.stats.wording import figures, listing
+from arena.stats.wording import WHY_WIDE, common_decimals, figures, listing
 from arena.store.atomic import writing
 from arena.text import percent
 from arena.views.board import board
@@ -77,6 +77,8 @@ def write_report(reports: Reports, exact: bool = False) -> Path:
         trees={role: list(_trees(reports, role, folder)) for role in ROLES},
         telling=telling_games(matchups),
         rows=list(matchups.table[:MOST_MATCHUPS].itertuples()),
+        decimals=common_decimals(matchups.table[:MOST_MATCHUPS]),
+        why_wide=WHY_WIDE,
         about_the_best=ABOUT_THE_BEST,
         # For the template to call:
         embedded=_embedded,

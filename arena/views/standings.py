@@ -10,7 +10,7 @@ from arena.stats.differences import FASTER, SLOWER, UNCLEAR
 from arena.stats.failures import Failure
 from arena.stats.reports import Reports
 from arena.stats.scores import ONE_SETTING
-from arena.stats.wording import NOUNS, decimals_to_show, figures
+from arena.stats.wording import NOUNS, common_decimals, figures
 from arena.store.manifest import OK
 from arena.text import counted, percent
 from arena.views.terminal import print_table, say
@@ -33,10 +33,15 @@ def print_standings(reports: Reports) -> None:
     if reports.is_partial:
         say("This run is partial. The same command with --resume finishes it.", "yellow")
     if reports.tally.keys:
-        kept = min(reports.run.manifest.settings.recorded_games, reports.tally.games)
-        played = counted(reports.tally.games, "game")
-        say(f"Turns were kept for the first {kept:,} of each matchup's {played}.")
+        say(_what_was_kept(reports.run.manifest.settings.recorded_games, reports.tally.games))
     say(f"Reports: {reports.run.path}")
+
+
+def _what_was_kept(recorded: int, played: int) -> str:
+    if not recorded:
+        return "No turns were kept; `arena replay` plays any game again."
+    which = "every game" if recorded >= played else f"the first {recorded:,} of each matchup's {played:,} games"
+    return f"Turns were kept for {which}."
 
 
 def print_failures(failures: Iterable[Failure], run: Path) -> None:
@@ -51,7 +56,7 @@ def _print_board(board: pd.DataFrame, role: str, verdicts: Mapping[str, str], ba
         return
     shown, numeric = board.head(MOST_ROWS), ("captured", "mean turns", "95% interval")
     headers = ["rank", role, *numeric, "verdicts"] if verdicts else ["rank", role, *numeric]
-    decimals = decimals_to_show((shown["mean_turns_high"] - shown["mean_turns_low"]).min(), fewest=2)
+    decimals = common_decimals(shown)
     rows = (_cells(row, getattr(row, role), verdicts, decimals)[: len(headers)] for row in shown.itertuples())
     say()
     print_table(headers, rows, numeric)

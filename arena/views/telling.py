@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +26,7 @@ class Telling(NamedTuple):
     why: str
     screen: Screen
     command: str
+    """To be run in the run's folder, whose path is not for a page that may be shared."""
 
 
 class Candidates(NamedTuple):
@@ -45,7 +47,7 @@ def telling_games(matchups: Matchups) -> list[Telling]:
         Telling(
             why,
             screen(Episode(run.manifest, [replay_game(run, key, game) for key in keys])),
-            replay_command(run.path, keys, game),
+            replay_command(Path(), keys, game),
         )
         for (keys, game), why in reasons.items()
     ]
@@ -67,10 +69,19 @@ def _of_the_leader(matchups: Matchups) -> Iterator[tuple[str, Sequence[MatchupKe
     if len(best.games):
         scores = weights @ best.turns
         where = f" where {leader} does best" + f" beside {names[-1]}" * bool(others) if len(standing) > 1 else ""
-        yield f"A typical game{where}", best.keys, best.games[np.abs(scores - scores.mean()).argmin()]
+        why, typical = f"A typical game{where}", _typical(scores)
+        if scores[typical] == 0 and scores.any():  # two trees that mostly play alike
+            differing = np.flatnonzero(scores)
+            why = f"A typical game of those in which {leader} and {names[1]} differ"
+            typical = differing[_typical(scores[differing])]
+        yield why, best.keys, best.games[typical]
     if len(worst.games) and (scores := weights @ worst.turns).max() > 0:
         why = f"A game in which {names[1]} beats {leader}" if others else f"One of the longest games of {leader}"
         yield why, worst.keys, worst.games[scores.argmax()]
+
+
+def _typical(scores: NDArray[np.int64]) -> int:
+    return int(np.abs(scores - scores.mean()).argmin())
 
 
 def _first_error(matchups: Matchups) -> Iterator[tuple[str, Sequence[MatchupKey], int]]:

@@ -10,6 +10,7 @@ from arena.views import report
 from arena.views.figures import Figures
 from arena.views.matchups import Matchups
 from arena.views.telling import telling_games
+from arena.views.wording import without_folders
 from tests.browser import NARROW, WIDE, overflows
 from tests.views.runs import AWKWARD, AWKWARD_DESCRIPTION, AWKWARD_TREE, BOOM, TELLTALE, cut_short, play
 
@@ -158,3 +159,55 @@ def test_a_run_displays_itself_in_a_notebook(write):
     html = play(write("<b>.yaml", "tree: Search"), "chaser", games=60)._repr_html_()
     assert "chaser is the faster" in html
     assert "<b>&lt;b&gt;</b>" in html
+
+
+def test_pages_hold_no_private_path(cli, write):
+    for name, text in ("boom.py", BOOM), ("empty.yaml", ""), ("idle.yaml", "tree: Wait"):
+        write(f"my secret/{name}", text)
+    folder = Path("my secret").absolute()
+    run = play(str(folder), out=folder / "run", games=3, max_turns=5)
+    assert cli("replay", str(run.path), "--game", "0", "-w", "boom", "--yes", "--html", "game.html").exit_code == 0
+    page, replay = run.report(exact=True).read_text(), Path("game.html").read_text()
+    assert "arena replay . --game" in page
+    assert "empty.yaml:1: " in page
+    assert "boom.py:" in page
+    assert "boom.py:" in replay
+    assert "secret" not in page + replay
+
+
+@pytest.mark.parametrize(
+    ("message", "shown"),
+    [
+        ("turn 3: /home/a b/x.py:5: 1 / 0", "turn 3: x.py:5: 1 / 0"),
+        (r"C:\Users\a\x.yaml: empty", "x.yaml: empty"),
+        ("x.py:2: no file '/home/a b/w.txt'", "x.py:2: no file 'w.txt'"),
+        ("../../a/x.json:1: bad", "x.json:1: bad"),
+        ("class/a/x.py:5: N / S", "class/a/x.py:5: N / S"),
+    ],
+)
+def test_only_folders_outside_the_working_one_are_dropped(message, shown):
+    assert without_folders(message) == shown
+
+
+def test_a_column_of_means_has_one_number_of_decimals(unsolved):
+    page = play("chaser", "wanderer", games=60).report().read_text()
+    decimals = re.findall(r"[\d,]+\.(\d+) to [\d,]+\.\d+</td>", page)
+    assert len(decimals) == 4
+    assert len(set(map(len, decimals))) == 1
+
+
+def test_trees_that_mostly_play_alike(unsolved, cli):
+    run = play("smell(radius=[7,10])", games=200)
+    typical = telling_games(Matchups(run.reports, None))[0]
+    assert len({replay.ending.turns for replay in typical.screen.episode.replays}) == 2
+    assert run.comparisons.method.tolist() == ["bounded"]
+    assert "so it is wide" in run.report().read_text()
+    assert "so it is wide" in cli("compare", "run", "smell(radius=7)", "smell(radius=10)").stdout
+
+
+def test_overlapping_bands_stay_pale(unsolved):
+    play("smell(radius=[1,2,3,4,5,6,7,8])", grids=[3, 4], games=2, max_turns=5).report()
+    (svg,) = Path("run/figures").glob("grids*")
+    shades = list(map(float, re.findall(r"fill-opacity: ([\d.]+)", svg.read_text())))
+    assert len(shades) >= 8
+    assert max(shades) <= 0.05
