@@ -35,11 +35,15 @@ def run_request(
     def finish(folder: RunFolder) -> None:
         runs.append(run := Run(folder, trusted=True))
         run.reports.write()
-        show(run.reports)
+        page = None
         if request.options.report:
             from arena.views.report import write_report  # it imports matplotlib
 
-            (say or progress.note)(f"Report: {write_report(run.reports)}")
+            page = write_report(run.reports)
+        # Only now, because printing ends the command if its reader has gone, as `head` does.
+        show(run.reports)
+        if page:
+            (say or progress.note)(f"Report: {page}")
 
     play_tournament(request, progress, finish)
     return runs[0]

@@ -14,6 +14,7 @@ import pytest
 
 import arena
 from arena import InputError
+from arena.api.tournament import run_request
 from arena.runner import schedule, wardens
 from arena.runner.progress import Progress
 from arena.runner.tournament import play_tournament
@@ -117,6 +118,16 @@ def test_the_bar_is_drawn_in_a_log_but_only_twice(cli):
     result = cli("tournament", "-w", "standard", "--games", 50_000, "--grid", 4, "--record", 0)
     assert "100%" in result.stderr and result.stderr.count("games/s") <= 3
     assert "games/s" not in result.stdout
+
+
+def test_the_report_is_written_even_if_nobody_reads_the_output():
+    def closed_pipe(_):
+        raise BrokenPipeError
+
+    request = make_request(wumpuses="standard", games=5, report=True, out="run")
+    with pytest.raises(BrokenPipeError):
+        run_request(request, Progress(), show=closed_pipe)
+    assert Path("run/report.html").exists()
 
 
 def test_report_says_where_it_is(cli):
