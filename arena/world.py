@@ -44,6 +44,8 @@ class Character:
         self.name, self.x, self.y = name, x, y
 
     def __setattr__(self, attribute: str, value: Any) -> None:
+        if attribute == "name" and isinstance(self.world, WorldState):
+            self.world._rename(self, value)
         super().__setattr__(attribute, validate.number(attribute, value, 0) if attribute in ("x", "y") else value)
 
     def __repr__(self) -> str:
@@ -97,8 +99,7 @@ class WorldState:
         return iter(self._characters.values())
 
     def add_character(self, character: Character) -> None:
-        if character.name in self._characters:
-            raise InputError(f"there is already a character named {character.name!r}")
+        self._require_free(character.name)
         self._characters[character.name] = character
         vars(character).setdefault("world", self)
 
@@ -106,3 +107,12 @@ class WorldState:
         if name not in self._characters:
             raise unknown("character", name, self._characters)
         return self._characters[name]
+
+    def _rename(self, character: Character, name: str) -> None:
+        if self._characters.get(name) is not character and any(each is character for each in self):
+            self._require_free(name)
+            self._characters = {name if each is character else old: each for old, each in self._characters.items()}
+
+    def _require_free(self, name: str) -> None:
+        if name in self._characters:
+            raise InputError(f"there is already a character named {name!r}")

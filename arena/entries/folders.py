@@ -37,7 +37,12 @@ def _walk(top: Path) -> Iterator[Path]:
     for folder, subfolders, names in os.walk(top):
         subfolders[:] = [name for name in subfolders if not _is_litter(name) and not _is_other(Path(folder, name))]
         paths = (Path(folder, name) for name in names if not _is_litter(name))
-        yield from (path for path in paths if path.suffix.lower() in SUFFIXES and path.is_file())
+        yield from (path for path in paths if path.suffix.lower() in SUFFIXES and _is_file_or_dead_link(path))
+
+
+def _is_file_or_dead_link(path: Path) -> bool:
+    """A link to nothing is a submission that went missing, and must get its row."""
+    return path.is_file() or not path.exists()
 
 
 def _is_litter(name: str) -> bool:

@@ -62,3 +62,11 @@ def test_checking_a_folder_outlives_an_entry_that_kills_its_process(write, cli):
     result = cli("check", "class")
     assert (result.exit_code, result.stdout) == (2, "bob: ok (3 nodes, compiled)\n")
     assert "ada.py: while loading, it crashed" in result.stderr
+
+
+def test_a_link_to_nothing_in_a_folder_is_reported(write, cli):
+    write("class/ada.yaml", "tree: Grab")
+    Path("class/bob.yaml").symlink_to("gone.yaml")
+    result = cli("check", "class")
+    assert "ada: ok" in result.stdout
+    assert "class/bob.yaml: can't be read" in result.stderr

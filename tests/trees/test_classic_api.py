@@ -134,3 +134,14 @@ sys.exit(", ".join(sys.modules.keys() & {{"numba", "pandas", "numpy", "pyarrow"}
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_a_renamed_character_is_found_by_its_new_name_only():
+    ann, bob = Character("Ann", 0, 0), Character("Bob", 1, 1)
+    state = WorldState([ann, bob])
+    ann.name = "Wumpus"
+    assert (state.get_character("Wumpus"), list(state)) == (ann, [ann, bob])
+    with pytest.raises(ValueError, match="unknown character 'Ann'"):
+        state.get_character("Ann")
+    with pytest.raises(ValueError, match="already a character named 'Wumpus'"):
+        bob.name = "Wumpus"
