@@ -135,6 +135,15 @@ class Arithmetic:
             value = self.select(condition, option, value)
         return value
 
+    def pick(self, index: Any, options: Sequence[Any]) -> Any:
+        """`options[index]`, for an index that is in range wherever it matters. Each of its bits halves the options."""
+        bit = 1
+        while len(options) > 1:
+            is_set = self.compare("!=", self.binary("&", index, bit), 0)
+            pairs = (options[start : start + 2] for start in range(0, len(options), 2))
+            options, bit = [self.select(is_set, pair[-1], pair[0]) for pair in pairs], 2 * bit
+        return options[0]
+
     def compare(self, symbol: str, left: Any, right: Any) -> Any:
         a, b, test = number(left), number(right), OPERATORS[symbol]
         if not isinstance(left, Number) and not isinstance(right, Number):
@@ -207,7 +216,9 @@ class Arithmetic:
         quotient = self.let(f"floor({real}({a.name}) / {real}({b.name}))", int, low, size)
         if symbol == "//":
             return quotient
-        remainder = f"{_widened(a)} - {quotient.name} * {_widened(b)}"
+        reach = size + max(-b.low, b.high)
+        multiple = self.let(f"{quotient.name} * {_widened(b)}", int, -reach, reach)
+        remainder = self.let(f"{_widened(a)} - {multiple.name}", int, -reach, reach).name
         return self.let(remainder, int, min(0, b.low + 1), max(0, b.high - 1))
 
     def _power(self, symbol: str, a: Number, exponent: Any) -> Any:

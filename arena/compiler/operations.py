@@ -77,7 +77,7 @@ class Operations:
         outside = math.either(math.compare("<", index, 0), math.compare(">=", index, length))
         math.raise_if(outside)
         if not isinstance(container, Table):
-            return math.first([(math.compare("==", index, at), item) for at, item in enumerate(self.items(container))])
+            return math.pick(index, self.items(container))
         inside = number(math.select(outside, 0, index))
         return math.let(f"integers[{container.offset.name} + {inside.name}]", int, container.low, container.high)
 

@@ -103,7 +103,8 @@ class Parameters:
     def scalar(self, expression: str, kind: type, low: int = 0, high: int = 1) -> Number:
         """A value that all games share, read once before the loop."""
         variable = Number(f"p{len(self.statements)}", kind, low, high)
-        self.statements.append(f"{variable.name} = {storage(kind, low, high)}({expression})")
+        value = f"{storage(kind, low, high)}({expression})"
+        self.statements.append(f"{variable.name} = " + (f"opaque({value})" if kind is int else value))
         return variable
 
     def values(self, attributes: Mapping[str, Any]) -> tuple[tuple[int, ...], tuple[float, ...]]:

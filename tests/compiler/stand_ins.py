@@ -65,6 +65,7 @@ GLOBALS = {
     "nan": math.nan,
     "floor": np.floor,
     "sqrt": math.sqrt,
+    "opaque": lambda value: value,
     "power": _power,
     "lanes": lambda tile: [0],
     "select": lambda condition, yes, no: yes if condition else no,

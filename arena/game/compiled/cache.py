@@ -20,6 +20,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+import llvmlite.binding
 import numba
 import numpy as np
 import platformdirs
@@ -33,6 +34,7 @@ _ENGINE_SOURCES = ("world.py", "limits.py", "trees/steps.py", "compiler/program.
 _LOOP_GLOBALS = {
     "lanes": primitives.lanes,
     "select": primitives.select,
+    "opaque": primitives.opaque,
     "power": primitives.power,
     "floor": np.floor,
     "sqrt": math.sqrt,
@@ -76,13 +78,23 @@ def _in_own_folder(name: str) -> Iterator[None]:
         if sealed != checksum():
             shutil.rmtree(own, ignore_errors=True)
         own.mkdir(exist_ok=True)
-        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(own)
-        try:
+        with _numba_set_up(own):
             yield
-        finally:
-            numba.config.CACHE_DIR = usual
         if sealed != checksum() or not seal.exists():
             seal.write_bytes(checksum())
+
+
+@contextmanager
+def _numba_set_up(cache_folder: Path) -> Iterator[None]:
+    """Both settings are the whole process's, so they are put back."""
+    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder)
+    # Without this, one 32-bit value in a loop halves the lanes per instruction for all its 16-bit ones.
+    llvmlite.binding.set_option("", "--vectorizer-maximize-bandwidth=true")
+    try:
+        yield
+    finally:
+        llvmlite.binding.set_option("", "--vectorizer-maximize-bandwidth=false")
+        numba.config.CACHE_DIR = usual
 
 
 def entry_point(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Callable[..., Any]:

@@ -67,7 +67,13 @@ def _start(tile: Any, everyone: Any, deal: Any, lane: int, game: int) -> None:
     for seat in range(len(everyone)):
         character = everyone[seat]
         character.x[lane], character.y[lane] = xs[seat, game], ys[seat, game]
-        character.capture[lane], character.state[lane], character.seen_turn[lane], character.clock[lane] = NONE, 0, 0, 0
+        # A column that is never used is left alone, so that it takes no room in the processor's cache.
+        if character.is_hunter:
+            character.capture[lane], character.clock[lane] = NONE, 0
+        if character.first_state != NONE:
+            character.state[lane] = 0
+        if character.reads_sighting:
+            character.seen_turn[lane] = 0
 
 
 @kernel

@@ -103,7 +103,7 @@ class Table:
         everyone = allocate(CHARACTER, len(seats))
         for number, (character, seat) in enumerate(zip(everyone, seats, strict=True)):
             tree = self.trees[seat.tree]
-            character["index"], character["seat"] = seat.agent, number
+            character["index"], character["seat"], character["capture"] = seat.agent, number, NONE
             character["is_hunter"], character["who"] = seat.is_hunter, randomness.identity(seat.is_hunter, seat.agent)
             character["first_step"], character["end_step"] = self.first_steps[seat.tree : seat.tree + 2]
             character["first_node"] = first_nodes[seat.tree]

@@ -42,6 +42,16 @@ def select(_: Any, condition: Any, yes: Any, no: Any) -> Any:
 
 
 @intrinsic
+def opaque(_: Any, value: Any) -> Any:
+    """A whole number, with its origin hidden. If LLVM sees that it was narrowed, it computes in the wider type."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.asm(ir.FunctionType(values[0].type, [values[0].type]), "", "=r,0", values, side_effect=False)
+
+    return value(value), generate
+
+
+@intrinsic
 def power(_: Any, base: Any, exponent: Any) -> Any:
     """The C library's `pow`, as Python calls it. LLVM would make `** 0.5` a square root, which rounds differently."""
 

@@ -76,10 +76,13 @@ def _together(me: Any, target: Any, lane: int) -> Any:
 def _start_deciding(tile: Any, me: Any, target: Any) -> None:
     """A Wumpus on a hunter's cell is always that hunter's target, so the target alone says who is held."""
     phase, if_together = tile.phase, me.start_if_together
+    if not me.is_hunter:
+        for lane in lanes(tile):
+            tile.at[lane], tile.moves[lane] = select(phase < tile.stop[lane], 0, int16(IDLE)), STAY
+        return
     for lane in lanes(tile):
         start = select(_together(me, target, lane), if_together, int16(0))
-        tile.at[lane] = select(_plays(tile, me, phase, lane), start, int16(IDLE))
-        tile.moves[lane] = STAY
+        tile.at[lane], tile.moves[lane] = select(_plays(tile, me, phase, lane), start, int16(IDLE)), STAY
 
 
 @kernel

@@ -5,9 +5,8 @@ from typing import Any
 from numba import int16, uint16
 
 from arena.game.compiled.luck import stream_of
-from arena.game.compiled.primitives import call_node_loop, kernel, lanes, select
+from arena.game.compiled.primitives import call_node_loop, kernel, lanes, opaque, select
 from arena.game.compiled.steps import CALL, DRAW
-from arena.game.matchup import NONE
 
 TIED = -4
 """Where in its tree a game is when the upper bits of its draw equal the cut's."""
@@ -61,10 +60,12 @@ def _split(tile: Any, node: int, stream: Any, shift: int, cut: int, below: int, 
 
 @kernel
 def _jump(tile: Any, me: Any, node: int, in_state: int, new_state: int, to: int) -> Any:
-    games = int16(0)
+    # NONE has every bit set, so these masks make it "any state" and "no change" without a branch.
+    games, tested, kept = int16(0), opaque(int16(~(in_state >> 15))), opaque(int16(new_state >> 15))
     for lane in lanes(tile):
-        here = (tile.at[lane] == node) & ((in_state == NONE) | (me.state[lane] == in_state))
+        state = me.state[lane]
+        here = (tile.at[lane] == node) & (int16((state ^ in_state) & tested) == 0)
         tile.at[lane] = select(here, to, tile.at[lane])
-        me.state[lane] = select(here & (new_state != NONE), new_state, me.state[lane])
+        me.state[lane] = select(here, int16(new_state & (state | ~kept)), state)
         games = int16(games + here)
     return games
