@@ -1,5 +1,7 @@
 """The `arena` command. Each other module here is one subcommand, and imports what is slow only when it runs."""
 
+import atexit
+import gc
 import io
 import pkgutil
 import sys
@@ -48,5 +50,8 @@ class Commands(click.Group):
 @click.version_option(VERSION, prog_name="wumpus-arena")
 def main() -> None:
     """Seeded tournaments that say which decision tree hunts better, and why."""
+    # Otherwise a fifth of a short command goes on searching the libraries' objects for garbage.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

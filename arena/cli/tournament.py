@@ -1,5 +1,3 @@
-import atexit
-import gc
 from typing import Any
 
 import click
@@ -39,9 +37,6 @@ def command(config: str | None, **flags: Any) -> None:
     """
     from arena.settings.request import make_request
 
-    # Otherwise a fifth of a small tournament goes on searching the libraries' objects for garbage.
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
     request = make_request(config, **_options.given(flags))
 
     from arena.api.tournament import run_request

@@ -25,6 +25,8 @@ from arena.version import VERSION
 
 FORMAT_VERSION = 1
 OK = "ok"
+MOST_INDENTED = 100
+"""Past this many entries nobody reads the file, and indenting makes it ten times slower to write."""
 
 
 class MatchupKey(NamedTuple):
@@ -111,7 +113,7 @@ class Manifest:
             "hunters": [_entry_to_json(entry, texts) for entry in self.hunters.values()],
             "texts": {digest: text for text, digest in texts.items()},
         }
-        return json.dumps(document, indent=1) + "\n"
+        return json.dumps(document, indent=1 if len(self.wumpuses) <= MOST_INDENTED else None) + "\n"
 
     @classmethod
     def from_json(cls, content: bytes) -> Manifest:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from numba import int16, int32, int64, uint64
+from numba import int16, int32, int64, uint32, uint64
 from numba.cpython.unsafe.numbers import leading_zeros
 
 from arena.game.compiled.luck import draw_steps
@@ -13,6 +13,7 @@ from arena.game.matchup import NONE, Outcome
 from arena.game.randomness import TURNS_PER_BLOCK
 
 CAPTURED, ESCAPED = int(Outcome.CAPTURED), int(Outcome.ESCAPED)
+PHASE_BITS = TURNS_PER_BLOCK.bit_length() - 1
 
 
 def play_games(
@@ -30,7 +31,7 @@ def play_games(
     tile, games = tiles[0], deal[0].shape[1]
     started = in_flight = min(games, LANES)
     for lane in range(in_flight):
-        _start(tile, everyone, deal, lane, lane)
+        _start(tile, everyone, deal, uint64(lane), uint64(lane))
     while in_flight and not halt[0]:
         tile.block += 1
         tile.width = (in_flight + LANE_GROUP - 1) & -LANE_GROUP
@@ -48,9 +49,10 @@ def play_games(
                 lane = first + last
                 if lane >= in_flight:
                     continue
-                _collect(tile, everyone, lane, results)
+                # An unsigned index spares Numba's check for a negative one, at each of many columns.
+                _collect(tile, everyone, uint64(lane), results)
                 if started < games:
-                    _start(tile, everyone, deal, lane, started)
+                    _start(tile, everyone, deal, uint64(lane), uint64(started))
                     started += 1
                 else:
                     # The last games are packed together, so that the loops narrow as the tile empties.
@@ -92,14 +94,14 @@ def _advance_clocks(tile: Any, everyone: Any) -> None:
 @per_lane
 def _collect(tile: Any, everyone: Any, lane: int, results: Any) -> None:
     turns, outcomes, captors, capture_turns = results
-    game, escaped = tile.game[lane], tile.stop[lane] == 0
+    game, escaped = uint32(tile.game[lane]), tile.stop[lane] == 0
     turns[game] = select(escaped, tile.max_turns, tile.clock[lane] - TURNS_PER_BLOCK - tile.stop[lane])
     outcomes[game] = select(escaped, ESCAPED, tile.outcome[lane])
     for index in range(captors.shape[1]):
-        hunter = everyone[tile.wumpuses + index]
+        hunter = everyone[uint64(tile.wumpuses + index)]
         capture = hunter.capture[lane]
-        captors[game, index] = capture // TURNS_PER_BLOCK
-        capture_turns[game, index] = select(capture == NONE, 0, hunter.clock[lane] + capture % TURNS_PER_BLOCK + 1)
+        captors[game, index] = capture >> PHASE_BITS
+        capture_turns[game, index] = select(capture == NONE, 0, hunter.clock[lane] + (capture & TURNS_PER_BLOCK - 1) + 1)
 
 
 @kernel
