@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from arena.entries.blueprint import Blueprint
 from arena.entries.tree import TreeSource
 from arena.game import dealing, randomness
+from arena.game.log import TurnLog
 
 ROLES = ("wumpus", "hunter")
 NONE = -1
@@ -63,6 +64,10 @@ class Matchup:
     def is_compiled(self) -> bool:
         return all(contender.blueprint.program for contender in self.contenders)
 
+    @property
+    def most_moves(self) -> int:
+        return self.max_turns * (self.wumpuses + self.hunters)
+
     def seats(self) -> list[Seat]:
         """The characters, in the order of play."""
         first, second = len(self.wumpus_trees), len(self.hunter_trees)
@@ -106,23 +111,6 @@ class Fault(NamedTuple):
     path: str
     line: int | None
     message: str
-
-
-MOVE = np.dtype(
-    [("game", "i8"), ("turn", "i4"), ("action", "i4")]
-    + [(name, "i2") for name in ("agent", "target", "x", "y", "to_x", "to_y", "node", "state")]
-    + [("is_hunter", "?"), ("caught", "?")]
-)
-HELD = "Held"
-
-
-class TurnLog(NamedTuple):
-    """Every move of some games, in the order played."""
-
-    moves: NDArray[np.void]
-    actions: tuple[str, ...]
-    """What the numbers in the `action` column stand for; likewise `states`."""
-    states: tuple[str, ...]
 
 
 @dataclass

@@ -1,7 +1,7 @@
 """A chunk: a pure function from plain data to rows. Threads, processes and clusters differ only in who calls it."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from arena.game.matchup import Matchup, Outcome, Results
 from arena.game.plain import engine as plain_engine
-from arena.store.moves import moves_table
+from arena.store.moves import moves_tables
 
 Halt = NDArray[np.bool_]
 """One flag, which another thread sets to end a chunk early. Its results are then of no use."""
@@ -28,7 +28,11 @@ class Chunk(NamedTuple):
 
 class Played(NamedTuple):
     results: Results
-    moves: pa.Table | None
+    tables: tuple[pa.Table, ...] = ()
+    """A short log, already converted. A long one stays packed in the results until it is asked for."""
+
+    def moves(self) -> Iterator[pa.Table]:
+        return moves_tables(self.results.log) if self.results.log else iter(self.tables)
 
 
 def new_halt() -> Halt:
@@ -43,8 +47,10 @@ def _play_here(chunk: Chunk) -> Results:
 def play_chunk(chunk: Chunk, halt: Halt | None = None, in_python: Callable[[Chunk], Results] = _play_here) -> Played:
     """By default users' code runs in this process, with no limits. `Workers.play` contains it."""
     results = _play_compiled(chunk, halt, in_python) if chunk.compiled else in_python(chunk)
+    if results.log is None or results.log.packed:
+        return Played(results)
     log, results.log = results.log, None
-    return Played(results, log and moves_table(log))
+    return Played(results, tuple(moves_tables(log)))
 
 
 def forfeited(matchup: Matchup, games: int, role: str) -> Results:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from arena.game.matchup import ROLES
 from arena.runner.chunk import Chunk, Played, forfeited
 from arena.runner.crew import Crew, Ticket
-from arena.runner.schedule import most_moves
 from arena.store.blocks import Stop
 from arena.store.manifest import MatchupKey
 
@@ -26,7 +25,7 @@ class Job(NamedTuple):
     @property
     def most_rows(self) -> int:
         matchup = self.chunk.matchup
-        return len(self.chunk.games) * (matchup.hunters + self.chunk.record * most_moves(matchup))
+        return len(self.chunk.games) * (matchup.hunters + self.chunk.record * matchup.most_moves)
 
 
 class Forfeits:
@@ -71,7 +70,7 @@ def _is_full(chunks: int, rows: int, workers: int) -> bool:
 def _take_first(pending: deque[tuple[Job, Ticket | None]], forfeits: Forfeits) -> tuple[Job, Played]:
     job, ticket = pending[0]
     if role := forfeits.role_in(job):
-        played = Played(forfeited(job.chunk.matchup, len(job.chunk.games), role), None)
+        played = Played(forfeited(job.chunk.matchup, len(job.chunk.games), role))
     else:
         assert ticket
         played = ticket.result()

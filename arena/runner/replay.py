@@ -13,7 +13,7 @@ from arena.game.matchup import NONE, ROLES, Contender, Fault, Matchup, Outcome, 
 from arena.game.plain.engine import Game, Recorder
 from arena.game.plain.piece import Piece
 from arena.game.rules import RULES_VERSION
-from arena.runner.chunk import Chunk, Played
+from arena.runner.chunk import Chunk
 from arena.runner.lineup import make_matchup
 from arena.runner.workers import Workers
 from arena.settings.options import CHECKS, Options
@@ -21,7 +21,7 @@ from arena.settings.values import Cell, team_sizes
 from arena.store.blocks import Block
 from arena.store.folder import RunFolder
 from arena.store.manifest import MatchupKey
-from arena.store.moves import MOVES_SCHEMA, moves_table
+from arena.store.moves import MOVES_SCHEMA, moves_tables
 from arena.store.selection import require_game
 from arena.text import counted
 from arena.trees.layout import Way
@@ -122,7 +122,6 @@ def replay_game(run: RunFolder, key: MatchupKey, game: int, trust: bool = False,
         turns = stored.turns if stored else run.manifest.settings.max_turns
         with Workers(options.limits) as workers:
             results, moves = _play(run, key, game, turns * sum(team_sizes(key.teams)), workers)
-        moves = MOVES_SCHEMA.empty_table() if moves is None else moves
         return Replay(key, game, start, moves, Ending.of(results, 0, game), stored, was_read=False)
     if stored and (recording := _recording(run, game)):
         parts = (moves.filter(pc.equal(moves["game"], game)) for _, moves in recording.read_turns([key]))
@@ -153,7 +152,9 @@ def _recording(run: RunFolder, game: int) -> Block | None:
     return _block_of(run, game) if game < run.manifest.settings.recorded_games else None
 
 
-def _play(run: RunFolder, key: MatchupKey, game: int, expected_moves: int, workers: Workers) -> Played:
+def _play(
+    run: RunFolder, key: MatchupKey, game: int, expected_moves: int, workers: Workers
+) -> tuple[Results, pa.Table]:
     settings = run.manifest.settings
     sides: dict[str, tuple[Contender, ...]] = dict.fromkeys(ROLES, ())
     for role, tree in run.manifest.trees(key):
@@ -162,16 +163,17 @@ def _play(run: RunFolder, key: MatchupKey, game: int, expected_moves: int, worke
     matchup, games = make_matchup(sides["wumpus"], sides["hunter"], key, settings), range(game, game + 1)
     is_long = expected_moves > MOST_MOVES_IN_PYTHON
     if is_long or runs_code(run, key):
-        return workers.play(Chunk(matchup, games, record=True, compiled=is_long and matchup.is_compiled))
+        played = workers.play(Chunk(matchup, games, record=True, compiled=is_long and matchup.is_compiled))
+        return played.results, pa.concat_tables([MOVES_SCHEMA.empty_table(), *played.moves()])
     return _trace(matchup, games)
 
 
-def _trace(matchup: Matchup, games: range) -> Played:
+def _trace(matchup: Matchup, games: range) -> tuple[Results, pa.Table]:
     game = Game(matchup, games, record=True)
     tracer = game.recorder = _Tracer(matchup)
     game.play(0)
     entered = pa.array(np.array(tracer.entered, np.int16))
-    return Played(game.finish(), moves_table(tracer.log()).append_column("entered", entered))
+    return game.finish(), pa.concat_tables(moves_tables(tracer.log())).append_column("entered", entered)
 
 
 class _Tracer(Recorder):

@@ -30,10 +30,6 @@ def effort(matchup: Matchup, compiled: bool) -> int:
     return typical_turns(matchup) * matchup.wumpuses * matchup.hunters * (1 if compiled else PYTHON_SLOWDOWN)
 
 
-def most_moves(matchup: Matchup) -> int:
-    return matchup.max_turns * (matchup.wumpuses + matchup.hunters)
-
-
 class Schedule:
     def __init__(self, matchups: Mapping[MatchupKey, Matchup], settings: Settings, engine: str) -> None:
         self._matchups, self._recorded = matchups, settings.recorded_games
@@ -67,7 +63,7 @@ class Schedule:
         fewest = FEWEST_COMPILED_GAMES if compiled else 1
         size = max(fewest, min(CHUNK_ROWS // matchup.hunters, CHUNK_EFFORT // self._effort(key)))
         # A recorded chunk is a row group of the turns file, so its size must not depend on the workers.
-        recorded_size = max(1, min(size, CHUNK_MOVES // most_moves(matchup)))
+        recorded_size = max(1, min(size, CHUNK_MOVES // matchup.most_moves))
         shared_size = max(fewest, min(size, self._all_games // (CHUNKS_PER_WORKER * workers)))
         kept = max(0, self._recorded - block.start)
         for games, step, record in (block[:kept], recorded_size, True), (block[kept:], shared_size, False):

@@ -107,11 +107,11 @@ def _store(
         with write_block(run, games) as writer:
             if old:
                 writer.copy(old, remainder.reusable(old))
-            for job, (results, moves) in parts:
-                writer.add(job.key, results)
-                if moves is not None:
+            for job, chunk in parts:
+                writer.add(job.key, chunk.results)
+                for moves in chunk.moves():
                     writer.add_turns(job.key, moves)
-                for stop in (fault for fault in results.faults if isinstance(fault, Stop)):
+                for stop in (fault for fault in chunk.results.faults if isinstance(fault, Stop)):
                     progress.note(f"{stop.tree} was stopped in game {stop.game}: {stop.message}")
                 advance(len(job.chunk.games))
                 if job.is_last_of_block:

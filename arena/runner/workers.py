@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from arena.entries.packed import pack
 from arena.entries.tree import TreeSource
 from arena.errors import InputError
+from arena.game.log import MOVES_PER_PIECE
 from arena.game.matchup import GAME, NONE, ROLES, SEAT, TURN, Contender, Matchup, Results
 from arena.runner import worker
 from arena.runner.chunk import Chunk, Halt, Played, forfeited, play_chunk
@@ -23,7 +24,7 @@ from arena.store.blocks import Stop
 from arena.text import printable
 
 T = TypeVar("T")
-BYTES_PER_RECORDED_MOVE = 400
+BYTES_PER_RECORDED_MOVE, BYTES_PER_PACKED_MOVE = 400, 16
 
 
 class Workers:
@@ -61,8 +62,8 @@ class Workers:
         call = pickle.dumps(partial(worker.play, matchup, chunk.games, chunk.record))
         code = _code(source for source, _ in matchup.contenders)
         seconds, megabytes = self.limits if code else (math.inf, math.inf)
-        moves = chunk.record * len(chunk.games) * matchup.max_turns * (matchup.wumpuses + matchup.hunters)
-        megabytes += moves * BYTES_PER_RECORDED_MOVE / MEGABYTE
+        moves = chunk.record * len(chunk.games) * matchup.most_moves
+        megabytes += (min(moves, MOVES_PER_PIECE) * BYTES_PER_RECORDED_MOVE + moves * BYTES_PER_PACKED_MOVE) / MEGABYTE
         answer = self._carry_out(Order(call, code, seconds, megabytes, seat=NONE), halt)
         if not isinstance(answer, Stopped):
             results, printed = answer

@@ -1,9 +1,12 @@
-"""An engine's log of moves, as the Arrow table that is stored."""
+"""An engine's log of moves, as the Arrow tables that are stored."""
+
+from collections.abc import Iterator
 
 import numpy as np
 import pyarrow as pa
 
-from arena.game.matchup import MOVE, NONE, TurnLog
+from arena.game.log import MOVE, TurnLog
+from arena.game.matchup import NONE
 
 NAMES = pa.dictionary(pa.int32(), pa.string())
 MOVES_SCHEMA = pa.schema(
@@ -11,9 +14,10 @@ MOVES_SCHEMA = pa.schema(
 )
 
 
-def moves_table(log: TurnLog) -> pa.Table:
-    columns = {name: np.ascontiguousarray(log.moves[name]) for name in MOVES_SCHEMA.names}
-    for name, words in ("action", log.actions), ("state", log.states):
-        numbers = pa.array(columns[name].astype(np.int32, copy=False), mask=columns[name] == NONE)
-        columns[name] = pa.DictionaryArray.from_arrays(numbers, pa.array(words, pa.string()), safe=False)
-    return pa.table(columns, schema=MOVES_SCHEMA)
+def moves_tables(log: TurnLog) -> Iterator[pa.Table]:
+    for moves in log.pieces():
+        columns = {name: np.ascontiguousarray(moves[name]) for name in MOVES_SCHEMA.names}
+        for name, words in ("action", log.actions), ("state", log.states):
+            numbers = pa.array(columns[name].astype(np.int32, copy=False), mask=columns[name] == NONE)
+            columns[name] = pa.DictionaryArray.from_arrays(numbers, pa.array(words, pa.string()), safe=False)
+        yield pa.table(columns, schema=MOVES_SCHEMA)

@@ -4,6 +4,8 @@ import json
 import textwrap
 from collections import Counter
 
+import numpy as np
+
 from arena.entries.blueprint import examine
 from arena.entries.files import File
 from arena.entries.resolve import Resolver
@@ -58,7 +60,8 @@ def _written(node):
 def rows(results):
     """Each move as (game, turn, role, agent, target, x, y, action, node, to_x, to_y, caught, state)."""
     log = results.log
-    columns = {name: log.moves[name].tolist() for name in log.moves.dtype.names}
+    moves = np.concatenate(list(log.pieces()))
+    columns = {name: moves[name].tolist() for name in moves.dtype.names}
     columns["is_hunter"] = [ROLES[flag] for flag in columns["is_hunter"]]
     columns["action"] = [log.actions[action] for action in columns["action"]]
     columns["node"] = [None if node == NONE else node for node in columns["node"]]

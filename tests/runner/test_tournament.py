@@ -15,6 +15,7 @@ import pytest
 import arena
 from arena import InputError
 from arena.api.tournament import run_request
+from arena.game.log import MOVES_PER_PIECE
 from arena.runner import schedule, wardens
 from arena.runner.progress import Progress
 from arena.runner.tournament import play_tournament
@@ -187,3 +188,15 @@ def test_a_read_only_install_and_home(write, tmp_path):
     assert done.returncode == 0, done.stderr
     assert set(statuses(arena.load("run")).values()) == {"ok"}
     assert sorted([*install.rglob("*"), *home.rglob("*")]) == before
+
+
+def test_a_game_too_long_for_one_piece_of_the_log_is_stored_whole():
+    # Without hold, parity keeps these two apart for ever.
+    settings = {"wumpuses": "stalker", "grids": 8, "hold": False, "start": "0,0 0,3", "games": 2, "max_turns": 140_001}
+    compiled, python = (arena.tournament(engine=engine, **settings) for engine in ("auto", "python"))
+    assert len(compiled.turns) == 2 * 2 * 140_001 > 4 * MOVES_PER_PIECE
+    assert compiled.turns.equals(python.turns)
+    wumpus = compiled.turns.query("game == 1 and role == 'wumpus'")
+    assert wumpus["turn"].tolist() == list(range(1, 140_002))
+    assert wumpus["x"].tolist()[1:] == wumpus["to_x"].tolist()[:-1]
+    assert compiled.replay(game=1)["to_y"].tolist() == compiled.turns.query("game == 1")["to_y"].tolist()

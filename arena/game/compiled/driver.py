@@ -29,10 +29,12 @@ def play_games(
     halt: Any,
 ) -> None:
     tile, games = tiles[0], deal[0].shape[1]
-    started = in_flight = min(games, LANES)
-    for lane in range(in_flight):
-        _start(tile, everyone, deal, uint64(lane), uint64(lane))
-    while in_flight and not halt[0]:
+    started, in_flight = tile.started, tile.in_flight
+    if not started:
+        started = in_flight = min(games, LANES)
+        for lane in range(in_flight):
+            _start(tile, everyone, deal, uint64(lane), uint64(lane))
+    while in_flight and not halt[0] and cursors[0] <= tile.pause_after:
         tile.block += 1
         tile.width = (in_flight + LANE_GROUP - 1) & -LANE_GROUP
         draw_steps(tile, everyone)
@@ -58,6 +60,7 @@ def play_games(
                     # The last games are packed together, so that the loops narrow as the tile empties.
                     in_flight -= 1
                     _move_lane(tile, everyone, in_flight, lane)
+    tile.started, tile.in_flight = started, in_flight
 
 
 @per_lane
@@ -101,7 +104,9 @@ def _collect(tile: Any, everyone: Any, lane: int, results: Any) -> None:
         hunter = everyone[uint64(tile.wumpuses + index)]
         capture = hunter.capture[lane]
         captors[game, index] = capture >> PHASE_BITS
-        capture_turns[game, index] = select(capture == NONE, 0, hunter.clock[lane] + (capture & TURNS_PER_BLOCK - 1) + 1)
+        capture_turns[game, index] = select(
+            capture == NONE, 0, hunter.clock[lane] + (capture & TURNS_PER_BLOCK - 1) + 1
+        )
 
 
 @kernel

@@ -1,7 +1,7 @@
 """The compiled engine, as Python calls it: a matchup and a range of games in, results out."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
 from itertools import accumulate
 from typing import Any
 
@@ -14,11 +14,14 @@ from arena.game.compiled.dealing import deal_cells, deal_keys
 from arena.game.compiled.driver import play_games
 from arena.game.compiled.steps import STEP, StepTable, step_table
 from arena.game.compiled.tile import CHARACTER, IDLE, LUCK, TILE, allocate
-from arena.game.matchup import HELD, MOVE, NONE, Matchup, Outcome, Results, TurnLog, deal
+from arena.game.log import HELD, MOVE, MOVES_PER_PIECE, Moves, TurnLog, pack
+from arena.game.matchup import NONE, Matchup, Outcome, Results, deal
+from arena.game.randomness import TURNS_PER_BLOCK
 from arena.game.rules import OUT_OF_LINE
 from arena.trees.outline import state_names
 
 STREAMS_KEPT = 7
+NEVER = np.iinfo(np.int64).max
 _ENTRY_POINTS: dict[Callable[..., None], Callable[..., None]] = {}
 
 
@@ -27,12 +30,7 @@ def play(matchup: Matchup, games: range, record: bool = False, halt: NDArray[np.
     table = Table(matchup, games, np.zeros(1, np.bool_) if halt is None else halt)
     if not record:
         return table.play()
-    counts = np.zeros(len(games), np.int64)
-    table.play(counts)
-    moves = np.zeros(counts.sum(), MOVE)  # a halt leaves some unwritten
-    results = table.play(counts.cumsum() - counts, moves)
-    results.log = table.named(moves)
-    return results
+    return table.record_in_pieces() if len(games) == 1 else table.record()
 
 
 def first_errors(results: Results) -> list[int]:
@@ -58,35 +56,60 @@ class Table:
         self.first_steps = _offsets([len(tree.steps) for tree in self.trees])
         self.outlines = [contender.blueprint.outline for contender in matchup.contenders]
 
-    def play(self, cursors: NDArray[np.int64] | None = None, moves: NDArray[np.void] | None = None) -> Results:
-        results = Results.blank(self.matchup, len(self.games))
-        everyone = self.characters()
-        visits = np.zeros(len(self.steps), np.int64)
-        call(
-            play_games,
-            self.tile(recording=cursors is not None),
-            everyone,
-            self.steps,
-            visits,
-            allocate(LUCK, min(len(everyone) * STREAMS_KEPT, 2048)),
-            tuple(self.deal),
-            (results.turns, results.outcomes, results.captors, results.capture_turns),
-            np.empty(0, np.int64) if cursors is None else cursors,
-            np.empty(0, MOVE) if moves is None else moves,
-            self.halt,
-        )
-        counted_at = [first + tree.counted_at for first, tree in zip(self.first_steps, self.trees, strict=False)]
-        results.visits = visits[np.concatenate(counted_at)]
+    def play(self, cursors: NDArray[np.int64] | None = None, moves: Moves | None = None) -> Results:
+        return next(self._stretches(cursors, moves, pause_after=NEVER))
+
+    def record(self) -> Results:
+        """A first playing counts each game's moves, so that the second can write them in order."""
+        counts = np.zeros(len(self.games), np.int64)
+        self.play(counts)
+        moves = np.zeros(counts.sum(), MOVE)  # a halt leaves some unwritten
+        results = self.play(counts.cumsum() - counts, moves)
+        results.log = TurnLog((), self._numbered_by_name(moves), self._actions[0], self._states[0])
         return results
 
-    def named(self, moves: NDArray[np.void]) -> TurnLog:
-        """The engine numbers actions by node and states by tree. A log numbers both by name."""
-        actions, action_of = _numbered([node.kind for outline in self.outlines for node in outline] + [HELD])
-        states, state_of = _numbered([name for outline in self.outlines for name in state_names(outline)])
-        moves["action"] = action_of[moves["action"]]
-        if states:
-            moves["state"] = np.append(state_of, NONE)[moves["state"]]
-        return TurnLog(moves, actions, states)
+    def record_in_pieces(self) -> Results:
+        """One game, which may be too long to hold whole."""
+        cursor, block = np.zeros(1, np.int64), TURNS_PER_BLOCK * (self.matchup.wumpuses + self.matchup.hunters)
+        moves, packed = np.zeros(MOVES_PER_PIECE + block, MOVE), []
+        for results in self._stretches(cursor, moves, pause_after=MOVES_PER_PIECE):  # noqa: B007
+            latest = self._numbered_by_name(moves[: cursor[0]])
+            if cursor[0] > MOVES_PER_PIECE:
+                packed.append(pack(latest))
+                latest, cursor[0] = moves[:0], 0
+        results.log = TurnLog(tuple(packed), latest.copy(), self._actions[0], self._states[0])
+        return results
+
+    def _stretches(self, cursors: NDArray[np.int64] | None, moves: Moves | None, pause_after: int) -> Iterator[Results]:
+        """The results so far, at each pause and at the end."""
+        results, visits = Results.blank(self.matchup, len(self.games)), np.zeros(len(self.steps), np.int64)
+        tiles, everyone = self.tile(recording=cursors is not None), self.characters()
+        tiles["pause_after"] = pause_after
+        luck = allocate(LUCK, min(len(everyone) * STREAMS_KEPT, 2048))
+        columns = results.turns, results.outcomes, results.captors, results.capture_turns
+        log = np.zeros(1, np.int64) if cursors is None else cursors, np.empty(0, MOVE) if moves is None else moves
+        counted_at = [first + tree.counted_at for first, tree in zip(self.first_steps, self.trees, strict=False)]
+        while True:
+            call(play_games, tiles, everyone, self.steps, visits, luck, tuple(self.deal), columns, *log, self.halt)
+            results.visits = visits[np.concatenate(counted_at)]
+            yield results
+            if self.halt[0] or not tiles["in_flight"][0]:
+                return
+
+    @cached_property
+    def _actions(self) -> tuple[tuple[str, ...], NDArray[np.int32]]:
+        return _numbered([node.kind for outline in self.outlines for node in outline] + [HELD])
+
+    @cached_property
+    def _states(self) -> tuple[tuple[str, ...], NDArray[np.int32]]:
+        return _numbered([name for outline in self.outlines for name in state_names(outline)])
+
+    def _numbered_by_name(self, moves: Moves) -> Moves:
+        """The engine numbers actions by node, and states by tree."""
+        moves["action"] = self._actions[1][moves["action"]]
+        if self._states[0]:
+            moves["state"] = np.append(self._states[1], NONE)[moves["state"]]
+        return moves
 
     def tile(self, recording: bool) -> Any:
         matchup, tiles = self.matchup, allocate(TILE, 1)

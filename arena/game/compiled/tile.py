@@ -71,6 +71,9 @@ TILE = _record(
     scalars={
         "block": "i8",
         "first_game": "i8",
+        "pause_after": "i8",  # the first game's cursor past which the driver returns, to be called again
+        "started": "i8",
+        "in_flight": "i8",
         "width": "i4",
         "phase": "i2",
         "grid": "i2",

@@ -13,21 +13,8 @@ from arena.compiler.source import deciding_code
 from arena.entries.generators import seed_generators, seeded_generators
 from arena.entries.python_file import in_words, last_line_in
 from arena.entries.shared_state import SharedState
-from arena.game.matchup import (
-    GAME,
-    HELD,
-    MOVE,
-    NONE,
-    ROLES,
-    SEAT,
-    TURN,
-    Fault,
-    Matchup,
-    Outcome,
-    Results,
-    TurnLog,
-    deal,
-)
+from arena.game.log import HELD, MOVE, MOVES_PER_PIECE, TurnLog, pack
+from arena.game.matchup import GAME, NONE, ROLES, SEAT, TURN, Fault, Matchup, Outcome, Results, deal
 from arena.game.plain.luck import WINDOW, Luck
 from arena.game.plain.piece import Piece
 from arena.game.rules import STEP_BY_ROLL, steps_inside
@@ -173,6 +160,7 @@ def _describe_fault(game: int, turn: int, piece: Piece, error: BaseException) ->
 class Recorder:
     def __init__(self) -> None:
         self.rows: list[tuple[Any, ...]] = []
+        self.packed: list[bytes] = []
         self.actions: dict[str, int] = {}
         self.states: dict[str, int] = {}
 
@@ -184,6 +172,9 @@ class Recorder:
         state = NONE if piece.state is None else self.states.setdefault(piece.state, len(self.states))
         who = game.games[game.offset], game.turn, action, piece.agent, piece.opponent.agent
         self.rows.append((*who, x, y, piece.x, piece.y, node, state, piece.is_hunter, caught))
+        if len(self.rows) == MOVES_PER_PIECE:
+            self.packed.append(pack(np.array(self.rows, MOVE)))
+            self.rows.clear()
 
     def log(self) -> TurnLog:
-        return TurnLog(np.array(self.rows, MOVE), tuple(self.actions), tuple(self.states))
+        return TurnLog(tuple(self.packed), np.array(self.rows, MOVE), tuple(self.actions), tuple(self.states))
