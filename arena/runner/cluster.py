@@ -151,11 +151,11 @@ def _require_release(workers: str, clients: str, address: str) -> None:
 # What follows runs on the cluster's workers.
 
 _halts: dict[str, Halt] = {}
+_pools: dict[Limits, Workers] = {}
 
 
-@cache
 def _workers(limits: Limits) -> Workers:
-    return Workers(limits, quiet=True)
+    return _pools.setdefault(limits, Workers(limits, quiet=True))
 
 
 def play_on_worker(clients_release: str, token: str, work: bytes) -> list[Played]:
@@ -163,7 +163,12 @@ def play_on_worker(clients_release: str, token: str, work: bytes) -> list[Played
 
     _require_release(release(), clients_release, get_worker().address)
     chunks, limits = pickle.loads(work)
-    return [_workers(limits).play(chunk, _halts.setdefault(token, new_halt())) for chunk in chunks]
+    halt = _halts.setdefault(token, new_halt())
+    try:
+        return [_workers(limits).play(chunk, halt) for chunk in chunks]
+    finally:
+        if halt[0]:  # it was called off, and outlasted the run
+            dismiss(token, limits)
 
 
 def dismiss(token: str, limits: Limits) -> None:
