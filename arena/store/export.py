@@ -69,7 +69,7 @@ def write_csv(path: Path, schema: pa.Schema, parts: Iterable[pa.Table]) -> None:
         header = _as_text(pa.array(schema.names)).to_pylist()
         pyarrow.csv.write_csv(schema.empty_table().rename_columns(header), stream)
         options = pyarrow.csv.WriteOptions(include_header=False, batch_size=1 << 13)
-        for batch in (batch for part in parts for batch in part.to_batches()):
+        for batch in (batch for part in parts for batch in part.combine_chunks().to_batches()):
             pyarrow.csv.write_csv(pa.record_batch(list(map(_as_text, batch.columns)), header), stream, options)
 
 

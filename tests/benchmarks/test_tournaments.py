@@ -45,7 +45,11 @@ def by_api(entry, games, **settings):
 
 
 @pytest.mark.all_cores
-@pytest.mark.parametrize(("way", "play"), [("command", by_command), ("API", by_api)], ids=["command", "api"])
+@pytest.mark.parametrize(
+    ("way", "play"),
+    [("command", by_command), ("API", by_api), ("API, record=0", partial(by_api, record=0))],
+    ids=["command", "api", "api_unrecorded"],
+)
 def test_sweep(side_by_side, record, scaled, way, play):
     # Every variant sees across the whole grid, so both sides play as many turns.
     variants = scaled(500)
