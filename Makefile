@@ -1,29 +1,34 @@
 PYTHON ?= python3
 BIN := .venv/bin
-READY := .venv/.installed
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --editable
 
 .PHONY: run test lint bench docs
 
-run: $(READY)
+run: .venv/.installed
 	$(BIN)/arena tournament --report
 
-test: $(READY)
+test: .venv/.with-dev
 	$(BIN)/pytest -q -n 2
 
-lint: $(READY)
+lint: .venv/.with-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: $(READY)
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[peers]"
+bench: .venv/.with-dev .venv/.with-peers
 	$(BIN)/pytest -q -o addopts=--import-mode=importlib tests/benchmarks
 
-docs: $(READY)
+docs: .venv/.installed
 	$(BIN)/python docs/reference.py
 
-$(READY): pyproject.toml
+$(BIN)/pip:
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[dev]"
+
+.venv/.installed: pyproject.toml | $(BIN)/pip
+	$(INSTALL) .
+	touch $@
+
+.venv/.with-%: pyproject.toml | $(BIN)/pip
+	$(INSTALL) ".[$*]"
 	touch $@
