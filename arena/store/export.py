@@ -18,6 +18,8 @@ from arena.store.tables import SCHEMAS, pieces
 
 FORMULA_START = r"^(\s*[=+\-@\x{ff1d}\x{ff0b}\x{ff0d}\x{ff20}]|[\t\r])"  # with the full-width forms of those signs
 ROWS_PER_WRITE = 1 << 18
+PARTS_PER_WRITE = 1 << 10
+"""A part takes kilobytes, however few its rows."""
 
 
 def export(run: RunFolder, table: str, path: Path, selection: Selection | None = None) -> int:
@@ -46,7 +48,7 @@ def _gathered(parts: Iterable[pa.Table], sizes: list[int]) -> Iterator[pa.Table]
         waiting.append(part)
         sizes.append(len(part))
         rows += len(part)
-        if rows >= ROWS_PER_WRITE:
+        if rows >= ROWS_PER_WRITE or len(waiting) >= PARTS_PER_WRITE:
             yield _joined(waiting)
             waiting, rows = [], 0
     if waiting:
