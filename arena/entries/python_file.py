@@ -1,7 +1,6 @@
 """Users' Python, run from its text: never from a cache, and never shared between two entries."""
 
 import itertools
-import linecache
 import sys
 import traceback
 from collections.abc import Iterator
@@ -11,6 +10,7 @@ from types import ModuleType
 
 from arena.entries.files import File
 from arena.entries.generators import seeded_generators
+from arena.entries.neighbours import remember_text
 from arena.errors import InputError
 
 _MODULE_NUMBERS = itertools.count()
@@ -19,8 +19,7 @@ _MODULE_NUMBERS = itertools.count()
 def run_module(file: File) -> ModuleType:
     module = ModuleType(f"arena_entry_{next(_MODULE_NUMBERS)}")
     module.__file__ = file.path
-    # Tracebacks and the compiler must see this text, whatever the disk holds by now.
-    linecache.cache[file.path] = len(file.text), None, file.text.splitlines(keepends=True), file.path
+    remember_text(file)
     sys.modules[module.__name__] = module  # dataclasses and pickle look a class's module up here
     with user_errors(file.path), seeded_generators(), _neighbours_importable(Path(file.path).resolve().parent):
         exec(compile(file.text, file.path, "exec", dont_inherit=True), vars(module))

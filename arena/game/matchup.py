@@ -65,8 +65,12 @@ class Matchup:
         return all(contender.blueprint.program for contender in self.contenders)
 
     @property
+    def characters(self) -> int:
+        return self.wumpuses + self.hunters
+
+    @property
     def most_moves(self) -> int:
-        return self.max_turns * (self.wumpuses + self.hunters)
+        return self.max_turns * self.characters
 
     def seats(self) -> list[Seat]:
         """The characters, in the order of play."""
@@ -90,7 +94,7 @@ def deal(
     deal_cells: Callable[..., None] = dealing.deal_cells,
 ) -> Deal:
     """The compiled engine passes its own forms of the two functions."""
-    shape = matchup.wumpuses + matchup.hunters, len(games)
+    shape = matchup.characters, len(games)
     keys, xs, ys = np.empty((2, len(games)), np.uint32), np.empty(shape, np.int16), np.empty(shape, np.int16)
     deal_keys(randomness.word(matchup.seed), matchup.seed >> 32, games.start, keys)
     if matchup.start is None:

@@ -36,7 +36,7 @@ class Schedule:
         self._all_games = settings.games * len(matchups)
         self._compiled = {key: engine == "auto" and matchup.is_compiled for key, matchup in matchups.items()}
         rows = sum(matchup.hunters for matchup in matchups.values())
-        moves = sum(typical_turns(matchup) * (matchup.wumpuses + matchup.hunters) for matchup in matchups.values())
+        moves = sum(typical_turns(matchup) * matchup.characters for matchup in matchups.values())
         affordable = BLOCK_EFFORT // sum(map(self._effort, matchups))
         first = min(FIRST_COMPILED_BLOCK, max(SHORTEST_COMPILED_BLOCK, affordable))
         self._shortest = max(

@@ -1,7 +1,7 @@
 """The compiled engine, as Python calls it: a matchup and a range of games in, results out."""
 
 from collections.abc import Callable, Iterator
-from functools import cached_property, partial
+from functools import partial
 from itertools import accumulate
 from typing import Any
 
@@ -18,7 +18,7 @@ from arena.game.log import HELD, MOVE, MOVES_PER_PIECE, Moves, TurnLog, pack
 from arena.game.matchup import NONE, Matchup, Outcome, Results, deal
 from arena.game.randomness import TURNS_PER_BLOCK
 from arena.game.rules import OUT_OF_LINE
-from arena.trees.outline import state_names
+from arena.trees.outline import Outline, state_names
 
 STREAMS_KEPT = 7
 NEVER = np.iinfo(np.int64).max
@@ -47,6 +47,23 @@ def call(function: Callable[..., None], *arguments: Any) -> None:
     _ENTRY_POINTS[function](*arguments)
 
 
+class _Names:
+    """The engine numbers actions by node, and states by tree. A log numbers both by name."""
+
+    def __init__(self, outlines: list[Outline]) -> None:
+        self._actions, self._action_of = _numbered([node.kind for outline in outlines for node in outline] + [HELD])
+        self._states, self._state_of = _numbered([name for outline in outlines for name in state_names(outline)])
+
+    def renumbered(self, moves: Moves) -> Moves:
+        moves["action"] = self._action_of[moves["action"]]
+        if self._states:
+            moves["state"] = np.append(self._state_of, NONE)[moves["state"]]
+        return moves
+
+    def log(self, packed: list[bytes], latest: Moves) -> TurnLog:
+        return TurnLog(tuple(packed), latest, self._actions, self._states)
+
+
 class Table:
     def __init__(self, matchup: Matchup, games: range, halt: NDArray[np.bool_]) -> None:
         self.matchup, self.games, self.halt = matchup, games, halt
@@ -65,19 +82,20 @@ class Table:
         self.play(counts)
         moves = np.zeros(counts.sum(), MOVE)  # a halt leaves some unwritten
         results = self.play(counts.cumsum() - counts, moves)
-        results.log = TurnLog((), self._numbered_by_name(moves), self._actions[0], self._states[0])
+        names = _Names(self.outlines)
+        results.log = names.log([], names.renumbered(moves))
         return results
 
     def record_in_pieces(self) -> Results:
         """One game, which may be too long to hold whole."""
-        cursor, block = np.zeros(1, np.int64), TURNS_PER_BLOCK * (self.matchup.wumpuses + self.matchup.hunters)
-        moves, packed = np.zeros(MOVES_PER_PIECE + block, MOVE), []
+        cursor, block = np.zeros(1, np.int64), TURNS_PER_BLOCK * self.matchup.characters
+        moves, packed, names = np.zeros(MOVES_PER_PIECE + block, MOVE), [], _Names(self.outlines)
         for results in self._stretches(cursor, moves, pause_after=MOVES_PER_PIECE):  # noqa: B007
-            latest = self._numbered_by_name(moves[: cursor[0]])
+            latest = names.renumbered(moves[: cursor[0]])
             if cursor[0] > MOVES_PER_PIECE:
                 packed.append(pack(latest))
                 latest, cursor[0] = moves[:0], 0
-        results.log = TurnLog(tuple(packed), latest.copy(), self._actions[0], self._states[0])
+        results.log = names.log(packed, latest.copy())
         return results
 
     def _stretches(self, cursors: NDArray[np.int64] | None, moves: Moves | None, pause_after: int) -> Iterator[Results]:
@@ -96,25 +114,10 @@ class Table:
             if self.halt[0] or not tiles["in_flight"][0]:
                 return
 
-    @cached_property
-    def _actions(self) -> tuple[tuple[str, ...], NDArray[np.int32]]:
-        return _numbered([node.kind for outline in self.outlines for node in outline] + [HELD])
-
-    @cached_property
-    def _states(self) -> tuple[tuple[str, ...], NDArray[np.int32]]:
-        return _numbered([name for outline in self.outlines for name in state_names(outline)])
-
-    def _numbered_by_name(self, moves: Moves) -> Moves:
-        """The engine numbers actions by node, and states by tree."""
-        moves["action"] = self._actions[1][moves["action"]]
-        if self._states[0]:
-            moves["state"] = np.append(self._states[1], NONE)[moves["state"]]
-        return moves
-
     def tile(self, recording: bool) -> Any:
         matchup, tiles = self.matchup, allocate(TILE, 1)
         tiles["first_game"], tiles["recording"] = self.games.start, recording
-        tiles["wumpuses"], tiles["characters"] = matchup.wumpuses, matchup.wumpuses + matchup.hunters
+        tiles["wumpuses"], tiles["characters"] = matchup.wumpuses, matchup.characters
         tiles["grid"], tiles["max_turns"] = matchup.grid, matchup.max_turns
         tiles["fog"] = NONE if matchup.fog is None else min(matchup.fog, OUT_OF_LINE)
         return tiles
