@@ -1,7 +1,7 @@
 """The classic way in: one tree that drives one Wumpus in a world of your own."""
 
-from arena.entries.files import Paths, read_files
 from arena.entries.resolve import EntrySpec, Resolver
+from arena.files import Paths, read_files
 from arena.trees.nodes import Holder
 from arena.world import ReadOnly, Sighting, WorldState, in_line
 

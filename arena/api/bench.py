@@ -19,8 +19,8 @@ from arena.bench.timer import ROUNDS, Timer
 from arena.entries.resolve import EntrySpec
 from arena.errors import InputError, unknown
 from arena.game.matchup import Matchup
+from arena.progress import Progress
 from arena.runner.lineup import Lineup
-from arena.runner.progress import Progress
 from arena.settings.request import make_request
 from arena.store.manifest import MatchupKey
 from arena.store.outputs import output_folder

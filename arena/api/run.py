@@ -8,13 +8,13 @@ from pathlib import Path
 
 import pandas as pd
 
-from arena.runner.replay import needs_trust, replay_game
+from arena.explain.replay import needs_trust, replay_game
 from arena.stats.reports import Reports
 from arena.store import tables
 from arena.store.folder import RunFolder
 from arena.store.selection import Selection
 from arena.text import counted, printable
-from arena.views.board import run_html
+from arena.views.pages.leaderboard import run_html
 
 
 class Run:
@@ -112,7 +112,7 @@ class Run:
 
     def report(self, exact: bool = False) -> Path:
         """Write `report.html` and its figures in the run's folder, and return the page's path."""
-        from arena.views.report import write_report  # matplotlib is slow to import
+        from arena.views.pages.report import write_report  # matplotlib is slow to import
 
         return write_report(self.reports, exact)
 

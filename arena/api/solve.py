@@ -8,17 +8,17 @@ from typing import Any
 import pandas as pd
 
 from arena.errors import InputError, unknown
-from arena.runner.crew import LocalCrew
+from arena.progress import Progress
+from arena.runner.executor import LocalExecutor
 from arena.runner.lineup import Lineup
-from arena.runner.progress import Progress
-from arena.runner.workers import Workers
+from arena.sandbox.workers import Workers
 from arena.settings.request import Request, make_request
 from arena.solver.duel import Duel
-from arena.solver.survey import Answers, Survey, table
+from arena.solver.matchups import Answers, Survey, table
 from arena.store.export import write_frame
 from arena.store.outputs import output_folder, require_unused
-from arena.views.exact import EXACT, FILES, HEAT_MAPS
-from arena.views.exact_page import write_losses
+from arena.views.pages.losses import write_losses
+from arena.views.terminal.exact import EXACT, FILES, HEAT_MAPS
 
 MOST_REASONS = 5
 
@@ -87,8 +87,8 @@ def solve_request(request: Request, progress: Progress) -> Solution:
 
 def _examined(request: Request) -> Survey:
     """Entries are loaded as in a tournament, so a broken file in a folder costs only its own rows."""
-    with Workers(request.options.limits) as workers, LocalCrew(request.options.workers, workers) as crew:
-        lineup = Lineup(request, crew)
+    with Workers(request.options.limits) as workers, LocalExecutor(request.options.workers, workers) as executor:
+        lineup = Lineup(request, executor)
     wumpuses, hunters = (
         {name: loaded[name][0] if name in loaded else entry.status for name, entry in entries.items()}
         for loaded, entries in ((lineup.wumpuses, lineup.manifest.wumpuses), (lineup.hunters, lineup.manifest.hunters))

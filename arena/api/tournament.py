@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from arena.api.run import Run
-from arena.runner.progress import Progress
+from arena.progress import Progress
 from arena.runner.tournament import play_tournament
 from arena.settings.request import Request, make_request
 from arena.stats.reports import Reports
@@ -37,7 +37,7 @@ def run_request(
         run.reports.write()
         page = None
         if request.options.report:
-            from arena.views.report import write_report  # it imports matplotlib
+            from arena.views.pages.report import write_report  # it imports matplotlib
 
             page = write_report(run.reports)
         # Only now, because printing ends the command if its reader has gone, as `head` does.

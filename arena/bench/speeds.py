@@ -11,11 +11,11 @@ import pandas as pd
 
 from arena.bench.changes import KEY, MEASURES, YARDSTICK, speed_ratio
 from arena.bench.games import COMPILED, PYTHON, Games, status
+from arena.bench.positions import survey
 from arena.bench.python_decisions import PythonDecisions, empty_laps
-from arena.bench.survey import survey
 from arena.bench.timer import Probe, Sample, Timer, net, rate, typical_lap
 from arena.game.matchup import Matchup
-from arena.runner.progress import Progress
+from arena.progress import Progress
 from arena.store.manifest import OK, MatchupKey
 
 YARDSTICK_STEPS = 100_000

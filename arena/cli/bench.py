@@ -26,8 +26,8 @@ def command(context: click.Context, /, fail_if_slower: bool, **flags: Any) -> No
         raise click.UsageError("--fail-if-slower needs --compare DIR")
 
     from arena.api.bench import benchmark
-    from arena.views.terminal import say
-    from arena.views.timing import print_changes, print_speeds
+    from arena.views.terminal.console import say
+    from arena.views.terminal.timing import print_changes, print_speeds
 
     result = benchmark(**_options.given(flags))
     print_speeds(result.speeds, result.conditions)

@@ -8,7 +8,7 @@ from arena.errors import InputError
 from arena.text import printable
 
 if TYPE_CHECKING:
-    from arena.runner.workers import Workers
+    from arena.sandbox.workers import Workers
 
 
 @click.command()
@@ -26,13 +26,13 @@ def command(
 ) -> None:
     """Check entries for errors and warnings, without playing them."""
     from arena.entries import roster
-    from arena.entries.files import read_files
     from arena.entries.lint import review
     from arena.entries.resolve import Entry, Resolver, require_distinct_names, told_apart
+    from arena.files import read_files
 
     @cache
     def workers() -> "Workers":
-        from arena.runner.workers import Workers
+        from arena.sandbox.workers import Workers
 
         return context.with_resource(Workers())
 

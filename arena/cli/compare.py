@@ -28,7 +28,7 @@ def command(run: str, a: str, b: str, gaps: int, fail_if_slower: bool, **filters
     from arena.stats.compare import compare
     from arena.store.folder import RunFolder
     from arena.store.selection import Selection
-    from arena.views.comparison import print_comparison
+    from arena.views.terminal.comparison import print_comparison
 
     folder = RunFolder.open(run)
     comparison = compare(folder, a, b, Selection(**filters), gaps)

@@ -7,11 +7,11 @@ from arena.cli import _options
 @_options.nodes
 def command(nodes: tuple[str, ...]) -> None:
     """List the built-in Wumpuses, hunters, nodes and configs."""
-    from arena.entries.files import read_files
     from arena.entries.listing import listing
-    from arena.entries.python_file import run_module
+    from arena.files import read_files
     from arena.trees.catalog import Catalog
-    from arena.views.terminal import print_table, say
+    from arena.usercode.modules import run_module
+    from arena.views.terminal.console import print_table, say
 
     for title, rows in listing(Catalog(map(run_module, read_files(nodes)))).items():
         say(title, "bold")

@@ -69,10 +69,10 @@ def _record(scene: "Scene", updates: "Iterable[int]", frames: int | None, out: s
     from arena.mob.simulation import FILES, record
 
     with tqdm(updates, total=frames, unit=" frames", disable=None, leave=False) as bar:
-        film, folder = record(scene, bar, out or None)
+        animation, folder = record(scene, bar, out or None)
     states = Counter(enemy.state or "no state" for enemy in scene.enemies).most_common()
     click.echo(
-        f"{counted(len(scene.enemies), 'enemy', 'enemies')}, {counted(film.last.number + 1, 'frame')}. "
+        f"{counted(len(scene.enemies), 'enemy', 'enemies')}, {counted(animation.last.number + 1, 'frame')}. "
         f"In the last: {', '.join(f'{count:,} {state}' for state, count in states)}."
     )
     for name in FILES:

@@ -19,8 +19,8 @@ def command(entry: str, as_hunter: bool, **flags: Any) -> None:
     ENTRY plays real games in the Python engine: by default against `random`, 1v1, on a 16×16 grid.
     """
     from arena.api.bench import profile
-    from arena.views.terminal import say
-    from arena.views.timing_profile import print_profile
+    from arena.views.terminal.console import say
+    from arena.views.terminal.profile import print_profile
 
     for number, each in enumerate(profile(entry, as_hunter=as_hunter, **_options.given(flags))):
         if number:

@@ -33,11 +33,11 @@ def command(run: str, game: int, first: int | None, html: Path | None, yes: bool
 
     The exit status is 1 if the game does not end as it did in the run.
     """
-    from arena.runner.replay import needs_trust, replay_game
+    from arena.explain.episode import Episode
+    from arena.explain.replay import needs_trust, replay_game
     from arena.store.folder import RunFolder
-    from arena.views.episode import Episode
-    from arena.views.replay_page import replay_page
-    from arena.views.replay_terminal import print_replay
+    from arena.views.pages.replay import replay_page
+    from arena.views.terminal.replay import print_replay
 
     folder = RunFolder.open(run)
     limits = {name: flags.pop(name) for name in ("time_limit", "memory_limit")}

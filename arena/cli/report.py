@@ -10,9 +10,9 @@ def command(run: str, exact: bool) -> None:
     """Write report.html, and its figures as SVG, in a run's folder. No entry's Python is run."""
     from arena.stats.reports import Reports
     from arena.store.folder import RunFolder
-    from arena.views.report import write_report
+    from arena.views.pages.report import write_report
 
     reports = Reports(RunFolder.open(run))
     page = write_report(reports, exact)
-    click.echo(printable(reports.finding))
+    click.echo(printable(reports.headline))
     click.echo(printable(f"Report: {page}"))

@@ -30,15 +30,15 @@ from arena.cli._output import OutputFile, write_output
 @click.option("--mermaid", type=OutputFile(".mmd"), help="Write Mermaid instead; - is standard output.")
 def command(entry: str | None, svg: Path | None, mermaid: Path | None, **flags: Any) -> None:
     """Draw a tree: its shape, the branches that a run took, or its path for given positions."""
-    from arena.views.show import Showing, print_drawings
+    from arena.explain.show import Showing, print_drawings
 
     drawings = Showing(entry, **flags).drawings()
     if svg:
-        from arena.views.tree_svg import standalone_svg
+        from arena.views.pages.tree import standalone_svg
 
         write_output(svg, standalone_svg(drawings))
     if mermaid:
-        from arena.views.tree_mermaid import flowchart
+        from arena.views.mermaid import flowchart
 
         write_output(mermaid, flowchart(drawings))
     if not (svg or mermaid):

@@ -18,8 +18,8 @@ def command(config: str | None, **flags: Any) -> None:
     A matchup that can't be solved gets the reason in its row.
     """
     from arena.api.solve import solve_request, solver_request
-    from arena.runner.progress import Progress
-    from arena.views.exact import print_solution
+    from arena.progress import Progress
+    from arena.views.terminal.exact import print_solution
 
     solution = solve_request(solver_request(config, _options.given(flags)), Progress(show_bar=True))
     print_solution(solution.summary, solution.solved, solution.path)

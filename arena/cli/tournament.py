@@ -40,8 +40,8 @@ def command(config: str | None, **flags: Any) -> None:
     request = make_request(config, **_options.given(flags))
 
     from arena.api.tournament import run_request
-    from arena.runner.progress import Progress
-    from arena.views.standings import print_standings
-    from arena.views.terminal import say
+    from arena.progress import Progress
+    from arena.views.terminal.console import say
+    from arena.views.terminal.standings import print_standings
 
     run_request(request, Progress(show_bar=True), show=print_standings, say=say)

@@ -9,15 +9,15 @@ from arena.compiler.program import CompiledNode, Program, TreeCompiler
 from arena.compiler.situation import Setting
 from arena.compiler.source import deciding_code
 from arena.compiler.values import Obstacle
-from arena.entries.generators import generator_states, seeded_generators
-from arena.entries.python_file import user_errors
-from arena.entries.shared_state import SharedState
 from arena.entries.tree import Tree, TreeSource
 from arena.errors import InputError, located
 from arena.trees.actions import Grab
 from arena.trees.layout import Layout, Place, Way, overrides
 from arena.trees.mob import SCENE_STATES
 from arena.trees.outline import Outline, outline_of
+from arena.usercode.generators import generator_states, seeded_generators
+from arena.usercode.modules import user_errors
+from arena.usercode.shared_state import SharedState
 from arena.world import ReadOnly, WorldState
 
 NAMES = {"wumpus": "Wumpus", "hunter": "Player"}

@@ -11,8 +11,8 @@ from typing import Any
 
 import yaml
 
-from arena.entries.files import File
 from arena.errors import InputError, blame, unknown
+from arena.files import File
 from arena.limits import MAX_LEVELS
 from arena.trees.layout import TOO_MANY_LEVELS
 

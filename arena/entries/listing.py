@@ -4,8 +4,8 @@ from pathlib import Path
 
 from arena.entries import roster
 from arena.entries.document import Mapping, parse, plain_text
-from arena.entries.files import read_file
 from arena.entries.tree_file import read_tree_file
+from arena.files import read_file
 from arena.trees.catalog import Catalog, first_line, usage
 from arena.trees.nodes import ActionNode, DecisionNode, MultiDecision
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, fields
 from functools import lru_cache
 from typing import Any
 
-from arena.entries.files import File
-from arena.entries.neighbours import Neighbours, importable, neighbours_of, remember_text
-from arena.entries.pickling import PickledFunction, pickle_function
-from arena.entries.python_file import user_errors
 from arena.entries.tree import Tree, TreeSource
 from arena.errors import InputError
+from arena.files import File
+from arena.usercode.modules import user_errors
+from arena.usercode.neighbours import Neighbours, importable, neighbours_of, remember_text
+from arena.usercode.pickling import PickledFunction, pickle_function
 
 
 @dataclass(frozen=True)

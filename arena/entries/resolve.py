@@ -13,13 +13,13 @@ from typing import Any
 
 from arena.entries import roster
 from arena.entries.calls import evaluate, split_call
-from arena.entries.files import File, read_file
 from arena.entries.folders import SUFFIXES, files_in, names_in
-from arena.entries.neighbours import neighbours_of
 from arena.entries.tree import Build, Tree, TreeSource
 from arena.errors import InputError, brief, unknown
+from arena.files import File, read_file
 from arena.limits import MAX_MATCHUPS, MAX_TEAM
 from arena.text import printable
+from arena.usercode.neighbours import neighbours_of
 
 EntrySpec = str | os.PathLike[str] | Build
 TOO_MANY_MATCHUPS = f"that is more than the limit of {MAX_MATCHUPS:,} matchups"

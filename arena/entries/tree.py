@@ -10,12 +10,12 @@ from typing import Any
 from uuid import UUID, uuid4
 
 from arena import validate
-from arena.entries.files import File
-from arena.entries.python_file import run_module, user_errors
 from arena.entries.tree_file import TARGET_RULES, name_arguments, read_tree_file
 from arena.errors import InputError, blame
+from arena.files import File
 from arena.trees.catalog import Catalog, first_line
 from arena.trees.nodes import DecisionTreeNode
+from arena.usercode.modules import run_module, user_errors
 from arena.world import Character
 
 Build = Callable[..., DecisionTreeNode]

@@ -13,8 +13,8 @@ from arena import validate
 from arena.entries.calls import Argument, evaluate, split_call
 from arena.entries.construction import construct
 from arena.entries.document import Item, Mapping, Scalar, Sequence, parse, plain_text, plain_value
-from arena.entries.files import File
 from arena.errors import InputError, blame, brief, unknown
+from arena.files import File
 from arena.limits import MAX_LEVELS, MAX_NODES
 from arena.trees.catalog import BUILT_IN, Catalog, NodeClass, usage
 from arena.trees.layout import TOO_MANY_LEVELS, TOO_MANY_NODES

@@ -19,7 +19,7 @@ ROLES = ("wumpus", "hunter")
 NONE = -1
 """In a column of numbers: no node, no state or no captor."""
 GAME, TURN, SEAT = range(3)
-"""The items of a pulse, by which another process follows the Python engine."""
+"""The items of an activity, by which another process follows the Python engine."""
 
 
 class Outcome(IntEnum):

@@ -6,11 +6,9 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from importlib.resources import files
 
 from arena import validate
-from arena.entries.files import Paths, read_files
-from arena.entries.generators import seed_generators, seeded_generators
-from arena.entries.python_file import last_line_in, user_errors
 from arena.entries.resolve import EntrySpec, Resolver
 from arena.errors import InputError
+from arena.files import Paths, read_files
 from arena.limits import MAX_SEED
 from arena.mob.components import DecisionTreeComponent, StateMachineComponent
 from arena.mob.entity import Entity
@@ -20,6 +18,8 @@ from arena.mob.states import FleeState, SeekState, StationaryState
 from arena.trees.layout import Layout
 from arena.trees.nodes import DecisionTreeNode
 from arena.trees.outline import outline_of
+from arena.usercode.generators import seed_generators, seeded_generators
+from arena.usercode.modules import last_line_in, user_errors
 from arena.world import WorldState
 
 TREE_FILE = str(files("arena.mob") / "mob.yaml")

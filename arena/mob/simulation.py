@@ -7,10 +7,10 @@ from pathlib import Path
 import pandas as pd
 import pyarrow as pa
 
-from arena.entries.files import Paths
 from arena.entries.resolve import EntrySpec
 from arena.errors import InputError
-from arena.mob.film import Film
+from arena.files import Paths
+from arena.mob.animation import Animation
 from arena.mob.player import Pilot
 from arena.mob.recording import SCHEMA, pieces, snapshot
 from arena.mob.scene import ENEMIES, SECONDS, Scene, enemy_count, frames_in
@@ -57,12 +57,12 @@ def recordable_frames(enemies: int, seconds: float) -> int:
 
 def record(
     scene: Scene, updates: Iterable[int], out: str | os.PathLike[str] | None, keep: list[pa.Table] | None = None
-) -> tuple[Film, Path]:
+) -> tuple[Animation, Path]:
     """Write both files, in `out` or a new folder, as `updates` plays the scene. The table also goes to `keep`."""
-    film = Film(len(scene.enemies))
+    animation = Animation(len(scene.enemies))
 
     def tables() -> Iterator[pa.Table]:
-        for table in pieces((film.add(snapshot(scene, number)) for number in updates), len(scene.enemies)):
+        for table in pieces((animation.add(snapshot(scene, number)) for number in updates), len(scene.enemies)):
             if keep is not None:
                 keep.append(table)
             yield table
@@ -71,5 +71,5 @@ def record(
     with output_folder(path, FILES) as folder, writing(folder / FRAMES) as unfinished:
         write_csv(unfinished, SCHEMA, tables())
         require_unused(folder, FILES)
-        film.write(folder / PAGE, scene)
-    return film, folder
+        animation.write(folder / PAGE, scene)
+    return animation, folder

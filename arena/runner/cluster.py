@@ -1,4 +1,4 @@
-"""A crew on Dask distributed. Each chunk carries its entries, so the machines need share no disk."""
+"""An executor on Dask distributed. Each chunk carries its entries, so the machines need share no disk."""
 
 from __future__ import annotations
 
@@ -16,11 +16,11 @@ from typing import Any
 
 from arena import version
 from arena.errors import InputError
+from arena.progress import Progress
 from arena.runner.chunk import Chunk, Halt, Played, new_halt
-from arena.runner.crew import Ticket
-from arena.runner.progress import Progress
+from arena.runner.executor import Ticket
 from arena.runner.schedule import CHUNK_EFFORT, CHUNK_ROWS, effort
-from arena.runner.workers import Workers
+from arena.sandbox.workers import Workers
 from arena.settings.options import Limits
 
 FULL_CHUNKS_PER_BUNDLE = 4
@@ -78,7 +78,7 @@ def _share_of_a_bundle(chunk: Chunk) -> float:
     return len(chunk.games) * chunks_worth / FULL_CHUNKS_PER_BUNDLE
 
 
-class ClusterCrew:
+class ClusterExecutor:
     def __init__(self, client: Any, limits: Limits) -> None:
         self._client, self._limits, self.token = client, limits, uuid.uuid4().hex
         self._executor, self._bundle = client.get_executor(pure=False), Bundle(self._submit)
@@ -112,7 +112,7 @@ class ClusterCrew:
 
 
 @contextmanager
-def cluster_crew(scheduler: Any, limits: Limits, progress: Progress) -> Iterator[ClusterCrew]:
+def cluster_executor(scheduler: Any, limits: Limits, progress: Progress) -> Iterator[ClusterExecutor]:
     """`scheduler` is an address, or a client, which is left open."""
     try:
         import distributed
@@ -125,13 +125,13 @@ def cluster_crew(scheduler: Any, limits: Limits, progress: Progress) -> Iterator
             client.wait_for_workers(1)
         for address, theirs in client.run(eval, ASK_RELEASE, on_error="return").items():
             _require_release(theirs if isinstance(theirs, str) else f"no usable arena ({theirs})", release(), address)
-        crew = ClusterCrew(client, limits)
+        executor = ClusterExecutor(client, limits)
         try:
-            yield crew
+            yield executor
         except (distributed.KilledWorker, CancelledError) as error:
             raise ConnectionError(f"the cluster failed: {str(error) or type(error).__name__}") from None
         finally:
-            crew.close()
+            executor.close()
 
 
 def _connect(distributed: Any, address: str) -> Any:
@@ -173,4 +173,4 @@ def play_on_worker(clients_release: str, token: str, work: bytes) -> list[Played
 
 def dismiss(token: str, limits: Limits) -> None:
     _halts.setdefault(token, new_halt())[0] = True
-    _workers(limits).wardens.end_idle()
+    _workers(limits).pool.end_idle()

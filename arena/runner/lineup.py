@@ -5,17 +5,17 @@ from functools import cache
 
 from arena.entries.blueprint import examine
 from arena.entries.packed import pack
-from arena.entries.python_file import run_module
 from arena.entries.resolve import Entry
 from arena.entries.tree import TreeSource
 from arena.errors import InputError
 from arena.game.matchup import Contender, Matchup
-from arena.runner.crew import LocalCrew
-from arena.runner.workers import Workers
+from arena.runner.executor import LocalExecutor
+from arena.sandbox.workers import Workers
 from arena.settings.request import Request
 from arena.settings.values import Settings, team_sizes
 from arena.store.manifest import Manifest, MatchupKey, StoredEntry, StoredTree
 from arena.text import printable
+from arena.usercode.modules import run_module
 
 Side = dict[str, tuple[Contender, ...]]
 Examiner = Callable[[], Contender]
@@ -23,11 +23,11 @@ LONGEST_STATUS = 500
 
 
 class Lineup:
-    def __init__(self, request: Request, crew: LocalCrew | None = None) -> None:
-        """With a crew, users' code runs in its workers, and a folder's broken files are set aside."""
-        self.settings, self._crew = request.settings, crew
-        if crew:
-            _check_node_files(request, crew.workers)
+    def __init__(self, request: Request, executor: LocalExecutor | None = None) -> None:
+        """With an executor, users' code runs in its workers, and a folder's broken files are set aside."""
+        self.settings, self._executor = request.settings, executor
+        if executor:
+            _check_node_files(request, executor.workers)
         self.wumpuses, wumpuses = self._side(request.wumpuses, "wumpus")
         self.hunters, hunters = self._side(request.hunters, "hunter")
         self.manifest = Manifest(self.settings, wumpuses, hunters, request.description)
@@ -45,11 +45,11 @@ class Lineup:
         return [f"{name} plays in the Python engine: {reason}" for (_, reason), name in names.items()]
 
     def _side(self, entries: Sequence[Entry], role: str) -> tuple[Side, dict[str, StoredEntry]]:
-        if self._crew is None:
+        if self._executor is None:
             side = examine_side(entries, role, self.settings)
             return side, {name: _stored(name, team) for name, team in side.items()}
         sources = dict.fromkeys(source for entry in entries for source in entry.trees)
-        examiners = {source: _examiner(source, role, self.settings, self._crew) for source in sources}
+        examiners = {source: _examiner(source, role, self.settings, self._executor) for source in sources}
         side, stored = {}, {}
         for entry in entries:
             try:
@@ -83,14 +83,14 @@ def make_matchup(
     return Matchup(wumpus, hunter, key.grid, wumpuses, hunters, *rules)
 
 
-def _examiner(source: TreeSource, role: str, settings: Settings, crew: LocalCrew) -> Examiner:
-    """Users' code is examined by the crew, starting now. A tree file is quicker done here, when it is asked for."""
+def _examiner(source: TreeSource, role: str, settings: Settings, executor: LocalExecutor) -> Examiner:
+    """Users' code is examined by the executor, starting now. A tree file is quicker done here, when it is asked for."""
     packed = pack(source)
 
     def contender() -> Contender:
-        return Contender(packed, crew.workers.call(examine, packed, role, settings.fog is not None))
+        return Contender(packed, executor.workers.call(examine, packed, role, settings.fog is not None))
 
-    return crew.submit(contender).result if source.runs_code else cache(contender)
+    return executor.submit(contender).result if source.runs_code else cache(contender)
 
 
 def _check_node_files(request: Request, workers: Workers) -> None:

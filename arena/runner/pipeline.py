@@ -1,4 +1,4 @@
-"""Keeps a crew busy, and gives back its chunks in the order asked for. Only a bounded few wait in memory."""
+"""Keeps an executor busy, and gives back its chunks in the order asked for. Only a bounded few wait in memory."""
 
 from collections import deque
 from collections.abc import Generator, Iterable
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from arena.game.matchup import ROLES
 from arena.runner.chunk import Chunk, Played, forfeited
-from arena.runner.crew import Crew, Ticket
+from arena.runner.executor import Executor, Ticket
 from arena.store.blocks import Stop
 from arena.store.manifest import MatchupKey
 
@@ -43,15 +43,15 @@ class Forfeits:
         return next((role for role, start in zip(ROLES, since, strict=True) if start <= job.block.start), None)
 
 
-def in_order(jobs: Iterable[Job], crew: Crew, forfeits: Forfeits) -> Generator[tuple[Job, Played], None, None]:
+def in_order(jobs: Iterable[Job], executor: Executor, forfeits: Forfeits) -> Generator[tuple[Job, Played], None, None]:
     """Every job after a stop is forfeited, even one already played, so the rows don't depend on who was quicker."""
     pending: deque[tuple[Job, Ticket | None]] = deque()
     rows = 0
     try:
         for job in jobs:
-            pending.append((job, None if forfeits.role_in(job) else crew.play(job.chunk)))
+            pending.append((job, None if forfeits.role_in(job) else executor.play(job.chunk)))
             rows += job.most_rows
-            while _is_full(len(pending), rows, crew.size):
+            while _is_full(len(pending), rows, executor.size):
                 rows -= pending[0][0].most_rows
                 yield _take_first(pending, forfeits)
         while pending:

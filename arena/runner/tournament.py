@@ -5,16 +5,16 @@ from contextlib import ExitStack, closing
 from itertools import groupby
 from pathlib import Path
 
+from arena.progress import Progress
 from arena.runner import disk
 from arena.runner.chunk import Played
-from arena.runner.crew import Crew, LocalCrew
+from arena.runner.executor import Executor, LocalExecutor
 from arena.runner.lineup import Lineup
 from arena.runner.pipeline import Job, in_order
-from arena.runner.progress import Progress
 from arena.runner.remainder import Remainder
 from arena.runner.resume import require_resumable, run_meant
 from arena.runner.schedule import Schedule
-from arena.runner.workers import Workers
+from arena.sandbox.workers import Workers
 from arena.settings.options import Options
 from arena.settings.request import Request
 from arena.store.block_writer import write_block
@@ -36,17 +36,17 @@ def play_tournament(
     options = request.options
     if options.out and not options.resume:
         require_free(options.out)
-    with ExitStack() as folder_lock, ExitStack() as crews:
-        workers = crews.enter_context(Workers(options.limits, quiet=True))
-        local = crews.enter_context(LocalCrew(options.workers, workers))
+    with ExitStack() as folder_lock, ExitStack() as executors:
+        workers = executors.enter_context(Workers(options.limits, quiet=True))
+        local = executors.enter_context(LocalExecutor(options.workers, workers))
         lineup = Lineup(request, local)
         out = options.out or (run_meant(lineup.manifest) if options.resume else None)
         disk.require_room(out or RESULTS, lineup.settings, len(lineup.wumpuses) * len(lineup.hunters))
-        crew = _cluster(options, progress, crews) if options.scheduler else local
+        executor = _cluster(options, progress, executors) if options.scheduler else local
         remainder = _open(folder_lock.enter_context(claimed(out)), lineup.manifest, options, progress)
         try:
-            with crews.pop_all():
-                _play(lineup, remainder, crew, options, progress)
+            with executors.pop_all():
+                _play(lineup, remainder, executor, options, progress)
         except KeyboardInterrupt:
             progress.note(f"{INTERRUPTED} {HOW_TO_GO_ON.format(remainder.run.path)}")
             finish(remainder.run)
@@ -58,10 +58,10 @@ def play_tournament(
     return remainder.run
 
 
-def _cluster(options: Options, progress: Progress, crews: ExitStack) -> Crew:
-    from arena.runner.cluster import cluster_crew
+def _cluster(options: Options, progress: Progress, executors: ExitStack) -> Executor:
+    from arena.runner.cluster import cluster_executor
 
-    return crews.enter_context(cluster_crew(options.scheduler, options.limits, progress))
+    return executors.enter_context(cluster_executor(options.scheduler, options.limits, progress))
 
 
 def _open(folder: Path, manifest: Manifest, options: Options, progress: Progress) -> Remainder:
@@ -82,7 +82,7 @@ def _open(folder: Path, manifest: Manifest, options: Options, progress: Progress
     return remainder
 
 
-def _play(lineup: Lineup, remainder: Remainder, crew: Crew, options: Options, progress: Progress) -> None:
+def _play(lineup: Lineup, remainder: Remainder, executor: Executor, options: Options, progress: Progress) -> None:
     matchups = {key: lineup.matchup(key) for key in lineup.manifest.matchups}
     schedule = Schedule(matchups, lineup.settings, options.engine)
     for note in lineup.notes() if options.engine == "auto" else ():
@@ -93,7 +93,9 @@ def _play(lineup: Lineup, remainder: Remainder, crew: Crew, options: Options, pr
 
             stack.enter_context(announcing_compilation(lambda: progress.note(COMPILING)))
         advance = stack.enter_context(progress.bar(len(matchups) * lineup.settings.games, done=remainder.games_kept))
-        played = stack.enter_context(closing(in_order(remainder.jobs(schedule, crew.size), crew, remainder.forfeits)))
+        played = stack.enter_context(
+            closing(in_order(remainder.jobs(schedule, executor.size), executor, remainder.forfeits))
+        )
         _store(remainder, played, advance, progress)
 
 

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from arena.entries import roster
 from arena.entries.document import Item, Mapping, Scalar, Sequence, parse
-from arena.entries.files import read_file
 from arena.errors import InputError, blame, unknown
+from arena.files import read_file
 
 TEXT_KEYS = ("description", "wumpuses", "hunters", "nodes", "baseline", "out", "scheduler")
 """Their values stay text, even `007` or `no`."""

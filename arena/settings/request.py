@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from arena.entries import roster
-from arena.entries.files import File, read_files
 from arena.entries.resolve import TOO_MANY_MATCHUPS, Entry, Resolver, require_distinct_names, told_apart
 from arena.errors import InputError, blame, brief, unknown
+from arena.files import File, read_files
 from arena.limits import MAX_MATCHUPS
 from arena.settings import options, values
 from arena.settings.config import Given, read_config

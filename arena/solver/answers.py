@@ -12,13 +12,13 @@ from arena.game.compiled.cache import node_loop
 from arena.game.compiled.tile import CHARACTER, LANES, TILE, allocate
 from arena.game.matchup import NONE
 from arena.game.rules import shows_through_fog
-from arena.solver.board import Place
+from arena.solver.positions import Place
 from arena.trees.layout import Way
 
 _LOOP = ctypes.CFUNCTYPE(ctypes.c_int16, *[ctypes.c_void_p] * 5, ctypes.c_int16)
 
 
-class Questioner:
+class NodeEvaluator:
     """Puts one character of a duel on the engine's tile, with one situation to a lane."""
 
     def __init__(self, me: Place, target: Place, fog: int | None) -> None:

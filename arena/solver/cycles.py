@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable
 
-from arena.solver.board import Floats
 from arena.solver.phases import Phases
+from arena.solver.positions import Floats
 
 LEAST_GAP = 8
 PROBE_STRIDE = 101

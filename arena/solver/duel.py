@@ -9,11 +9,11 @@ import pandas as pd
 
 from arena.game.matchup import Contender
 from arena.settings.values import Settings
-from arena.solver.board import Board, Floats
-from arena.solver.chase import NEGLIGIBLE_TURNS, CaptureTimes, Chase
-from arena.solver.induction import Induction
+from arena.solver.backward import BackwardPass
+from arena.solver.forward import NEGLIGIBLE_TURNS, CaptureTimes, ForwardPass
 from arena.solver.losses import Ledger, Losses
 from arena.solver.policy import Policy
+from arena.solver.positions import Board, Floats
 from arena.store.manifest import MatchupKey
 
 Report = Callable[[int], None]
@@ -90,7 +90,7 @@ class Quarry:
         self.contender, self.settings, self.board, self._report = contender, settings, Board(grid), report
         self.hunter = Policy(contender, self.board, settings, is_hunter=True)
         self._start = self.board.start_odds(settings.start)
-        self._best: Induction | None = None
+        self._best: BackwardPass | None = None
 
     def pursuer(self, contender: Contender) -> Policy:
         return Policy(contender, self.board, self.settings, is_hunter=False)
@@ -102,11 +102,11 @@ class Quarry:
         for horizon in self._horizons(wumpus):
             if self._best is None or self._best.horizon != horizon:
                 self._best = None
-                self._best = Induction(None, self.hunter, horizon, 0, self._report)
+                self._best = BackwardPass(None, self.hunter, horizon, 0, self._report)
             if self._mean(self._shortfall(self._best)) > NEGLIGIBLE_TURNS:
                 continue
             ledger = Ledger(wumpus, self._best) if find_losses else None
-            times = Chase(wumpus, self.hunter, self._start, ledger).play(horizon, max_turns, report)
+            times = ForwardPass(wumpus, self.hunter, self._start, ledger).play(horizon, max_turns, report)
             if times.uncaught * (max_turns - horizon) < NEGLIGIBLE_TURNS:
                 break
         assert self._best
@@ -116,7 +116,7 @@ class Quarry:
         return Duel(key, best, contender, self.contender, self.settings, times, ledger.close() if ledger else None)
 
     def values(self, wumpus: Policy | None) -> Floats:
-        inductions = (Induction(wumpus, self.hunter, horizon, 0, _silent) for horizon in self._horizons(wumpus))
+        inductions = (BackwardPass(wumpus, self.hunter, horizon, 0, _silent) for horizon in self._horizons(wumpus))
         return next(each for each in inductions if np.max(self._shortfall(each)) <= NEGLIGIBLE_TURNS).first.copy()
 
     def _horizons(self, wumpus: Policy | None) -> Iterator[int]:
@@ -127,12 +127,12 @@ class Quarry:
             horizon *= HORIZON_GROWTH
         yield self.settings.max_turns
 
-    def _shortfall(self, induction: Induction) -> Floats | float:
+    def _shortfall(self, induction: BackwardPass) -> Floats | float:
         """The most by which ending at the horizon understates each start: as if all games still on then escaped."""
         rest = self.settings.max_turns - induction.horizon
         if rest == 0:
             return 0
-        return Induction(induction.wumpus, self.hunter, induction.horizon, rest, _silent).first - induction.first
+        return BackwardPass(induction.wumpus, self.hunter, induction.horizon, rest, _silent).first - induction.first
 
     def _mean(self, by_start: Floats | float) -> float:
         return float((self._start * by_start).sum())

@@ -8,7 +8,7 @@ from numba import types, uint64
 from numba.extending import intrinsic
 
 from arena.game.compiled import cache
-from arena.solver.board import MOVES, STRIP
+from arena.solver.positions import MOVES, STRIP
 
 MOVE_COUNT = len(MOVES)
 ROUNDING = 1e-13

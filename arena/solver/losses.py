@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from arena.solver import kernels
-from arena.solver.board import MOVES, Floats
-from arena.solver.induction import Induction
+from arena.solver.backward import BackwardPass
 from arena.solver.policy import Policy
+from arena.solver.positions import MOVES, Floats
 from arena.solver.refusals import CACHE_BYTES
 
 WORST_POSITIONS = 100
@@ -37,7 +37,7 @@ class Losses:
 class Ledger:
     """Prices each turn's odds against the best play. Turns that have the same prices are added up first."""
 
-    def __init__(self, wumpus: Policy, best: Induction) -> None:
+    def __init__(self, wumpus: Policy, best: BackwardPass) -> None:
         self.wumpus, self.best, self.board = wumpus, best, best.board
         self._unpriced: dict[tuple[int, int, int], tuple[int, Floats]] = {}
         self._priced: dict[int, tuple[Floats, Floats]] = {}

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from arena.compiler.program import CompiledNode, Program
-from arena.solver.answers import Questioner
+from arena.solver.answers import NodeEvaluator
 
 BATCH = 1 << 16
 
@@ -21,9 +21,9 @@ def nodes_that_read(what: str, program: Program) -> list[int]:
 class Phases:
     """No period is assumed: every turn is asked about, as far as the solver has to look."""
 
-    def __init__(self, program: Program, questioner: Questioner, states: int) -> None:
+    def __init__(self, program: Program, evaluator: NodeEvaluator, states: int) -> None:
         self._nodes = list(dict.fromkeys(program.nodes[number] for number in nodes_that_read("turn", program)))
-        self._questioner, self._states = questioner, np.arange(states).reshape(-1, 1, 1, 1, 1)
+        self._evaluator, self._states = evaluator, np.arange(states).reshape(-1, 1, 1, 1, 1)
         self._answers: dict[Hashable, int] = {}
         self._numbers: list[dict[Hashable, int]] = [{} for _ in self._nodes]
         self._by_turn: NDArray[Any] = np.zeros(1, np.uint8)
@@ -66,9 +66,9 @@ class Phases:
 
     def _fingerprints(self, node: CompiledNode, turns: NDArray[np.int64]) -> NDArray[Any]:
         """For each turn, a number that stands for all of the node's answers on it."""
-        if self._questioner.ask(node, 1, self._states).size == 1:
-            return self._questioner.ask(node, turns.reshape(-1, 1, 1, 1, 1), 0).ravel()
-        digests = (sha256(self._questioner.ask(node, turn, self._states).data).digest() for turn in turns)
+        if self._evaluator.ask(node, 1, self._states).size == 1:
+            return self._evaluator.ask(node, turns.reshape(-1, 1, 1, 1, 1), 0).ravel()
+        digests = (sha256(self._evaluator.ask(node, turn, self._states).data).digest() for turn in turns)
         return _numbered(digests, self._answers)
 
 

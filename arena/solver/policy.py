@@ -9,9 +9,9 @@ import numpy as np
 from arena.compiler.program import RAISED
 from arena.game.matchup import Contender
 from arena.settings.values import Settings
-from arena.solver.answers import Questioner
-from arena.solver.board import MOVE_ODDS, MOVES, Board, Floats
+from arena.solver.answers import NodeEvaluator
 from arena.solver.phases import Phases
+from arena.solver.positions import MOVE_ODDS, MOVES, Board, Floats
 from arena.solver.refusals import CACHE_BYTES, Unsolvable, count_states, program_of
 from arena.solver.stencil import Link, Stencil
 from arena.trees.layout import Way
@@ -41,8 +41,8 @@ class Policy:
         self.states = count_states(self.program)
         self._me, target = (board.hunter, board.wumpus) if is_hunter else (board.wumpus, board.hunter)
         self._held = board.together if is_hunter and settings.hold else np.False_
-        self._questioner = Questioner(self._me, target, settings.fog)
-        self.phases = Phases(self.program, self._questioner, self.states)
+        self._evaluator = NodeEvaluator(self._me, target, settings.fog)
+        self.phases = Phases(self.program, self._evaluator, self.states)
         self._moves: dict[tuple[int, bool], Move] = {}
 
     def move(self, turn: int, forward: bool) -> Move:
@@ -85,7 +85,7 @@ class Policy:
             for child, odds in zip(node.children, np.divide(node.odds, sum(node.odds)), strict=True):
                 yield from self._descend(child, turn, state, here, chance * odds)
         else:
-            answers = self._questioner.ask(node, turn, state)
+            answers = self._evaluator.ask(node, turn, state)
             self._refuse_if_raised(number, turn, here & (answers == RAISED))
             if node.way is Way.ACT:
                 yield Arrival(number, state, here * chance, answers)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from arena.solver import kernels
-from arena.solver.board import MOVES, STRIP, Board, Floats
+from arena.solver.positions import MOVES, STRIP, Board, Floats
 
 
 class Link:

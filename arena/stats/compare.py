@@ -8,11 +8,11 @@ import pandas as pd
 from arena.errors import InputError, brief, unknown
 from arena.game.matchup import ROLES
 from arena.limits import MAX_GAMES
+from arena.stats.batches import Turns
 from arena.stats.differences import SLOWER, UNCLEAR, Differences, judge
 from arena.stats.failures import Failure, entries
 from arena.stats.inference import Sample
 from arena.stats.scores import Scores
-from arena.stats.slabs import Turns
 from arena.stats.tally import Tally
 from arena.stats.wording import NOUNS
 from arena.store.folder import RunFolder

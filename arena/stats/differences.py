@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from arena.stats.batches import Turns
 from arena.stats.betting import Floats
 from arena.stats.inference import ALPHA, Sample, Spread, holm
-from arena.stats.slabs import Turns
 from arena.stats.summary import REPEATED, repeats_one_game
 from arena.stats.tally import Tally
 from arena.stats.wording import notes

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 
 from arena.entries.blueprint import OPPONENT
+from arena.stats.batches import Turns
 from arena.stats.failures import entries
 from arena.stats.inference import ALPHA, holm
 from arena.stats.scores import Scores
-from arena.stats.slabs import Turns
 from arena.stats.tally import Tally
 from arena.stats.wording import NOUNS, listing
 from arena.store.manifest import OK

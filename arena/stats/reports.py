@@ -7,7 +7,7 @@ import pandas as pd
 from arena.stats import nodes, summary
 from arena.stats.differences import Differences, choose_baseline, from_baseline
 from arena.stats.failures import Failure
-from arena.stats.finding import finding
+from arena.stats.headline import headline
 from arena.stats.leaderboard import Ranking
 from arena.stats.tally import Tally
 from arena.store.export import export, write_frame
@@ -45,9 +45,9 @@ class Reports:
         return self._paired[2].table()
 
     @cached_property
-    def finding(self) -> str:
+    def headline(self) -> str:
         """One plain sentence. It holds entries' names as they are, so whoever shows it must escape it."""
-        return finding(self.tally, self.leaderboard, self._paired[0].obstacle)
+        return headline(self.tally, self.leaderboard, self._paired[0].obstacle)
 
     @property
     def weights(self) -> str:

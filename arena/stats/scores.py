@@ -7,8 +7,8 @@ of 10% counts the same on each.
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.stats.batches import Turns
 from arena.stats.inference import Sample, Spread, sum_in_order
-from arena.stats.slabs import Turns
 from arena.stats.tally import Tally
 from arena.text import counted
 

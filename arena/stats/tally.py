@@ -9,15 +9,15 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from arena.game.matchup import ROLES, Outcome
+from arena.stats.batches import GAMES_PER_BATCH, Batch, Turns, batches, read
 from arena.stats.betting import Floats
 from arena.stats.failures import ERRORS, Failure, Failures
 from arena.stats.inference import Sample
-from arena.stats.slabs import GAMES_PER_SLAB, Slab, Turns, read, slabs
 from arena.store.blocks import Block
 from arena.store.folder import RunFolder
 from arena.store.manifest import MatchupKey
 
-NARROWEST_SLAB = 16
+NARROWEST_BATCH = 16
 Counts = NDArray[np.int64]
 
 
@@ -88,12 +88,12 @@ class Tally:
     def pair_up(self, *pairings: Pairing) -> None:
         """The second pass, which is skipped if none of these needs it."""
         waiting = [pairing for pairing in pairings if pairing.needs_games]
-        width = max(NARROWEST_SLAB, GAMES_PER_SLAB // max(1, len(self.keys)))
+        width = max(NARROWEST_BATCH, GAMES_PER_BATCH // max(1, len(self.keys)))
         for block in self._blocks() if waiting else ():
             turns = np.empty((len(self.keys), len(block.games)), np.int32)
             for first, results in read(block, self.keys):
-                for slab in slabs(first, results):
-                    turns[slab.rows, slab.columns] = slab.capture_turns(otherwise=self.max_turns)
+                for batch in batches(first, results):
+                    turns[batch.rows, batch.columns] = batch.capture_turns(otherwise=self.max_turns)
             for start in range(0, len(block.games), width):
                 for pairing in waiting:
                     pairing.add(block.games[start : start + width], turns[:, start : start + width])
@@ -118,17 +118,17 @@ class Tally:
                 for row, each in enumerate(results, first):
                     self.visits[row] += each.visits
                     self._faults.note(self.keys[row], each.faults)
-                for slab in slabs(first, results):
-                    self._count_errors(slab)
-                    rows, turns, found = _histogram(slab.capture_turns(otherwise=0))
-                    parts.append(((slab.rows.start + rows) * width + turns, found))
+                for batch in batches(first, results):
+                    self._count_errors(batch)
+                    rows, turns, found = _histogram(batch.capture_turns(otherwise=0))
+                    parts.append(((batch.rows.start + rows) * width + turns, found))
             cells, counts = _merged(parts)
         return (cells // width).astype(np.int32), (cells % width).astype(np.int32), counts
 
-    def _count_errors(self, slab: Slab) -> None:
-        if slab.outcomes.max() > Outcome.ESCAPED:
+    def _count_errors(self, batch: Batch) -> None:
+        if batch.outcomes.max() > Outcome.ESCAPED:
             for role, outcome in ERRORS.items():
-                self.errors[role][slab.rows] += (slab.outcomes == outcome).sum(axis=1)
+                self.errors[role][batch.rows] += (batch.outcomes == outcome).sum(axis=1)
 
 
 def _histogram(values: Turns) -> tuple[Counts, Counts, Counts]:

@@ -12,15 +12,15 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from arena.entries.blueprint import Blueprint
-from arena.entries.files import File
-from arena.entries.neighbours import Neighbours
 from arena.entries.packed import PackedSource, pack
-from arena.entries.pickling import PickledFunction
 from arena.entries.tree import TreeSource
 from arena.errors import InputError
+from arena.files import File
 from arena.game.rules import RULES_VERSION
 from arena.settings.values import CHECKS, Settings
 from arena.trees.outline import Outline, OutlineNode
+from arena.usercode.neighbours import Neighbours
+from arena.usercode.pickling import PickledFunction
 from arena.version import VERSION
 
 FORMAT_VERSION = 1

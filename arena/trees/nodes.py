@@ -61,7 +61,7 @@ class DecisionTreeNode:
 
     def _repr_svg_(self) -> str | None:
         """The tree below this node, as a notebook displays it."""
-        from arena.views.notebook import tree_svg
+        from arena.views.pages.notebook import tree_svg
 
         return tree_svg(self)
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from arena.bench.compiled_decisions import FilledTile
-from arena.bench.survey import survey
+from arena.bench.positions import survey
 from arena.game.compiled.engine import Table
 from arena.game.compiled.tile import LANES
 from arena.runner.lineup import Lineup

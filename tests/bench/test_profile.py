@@ -1,7 +1,7 @@
 import pytest
 
 import arena
-from arena.views.timing import duration, speed
+from arena.views.terminal.timing import duration, speed
 
 COSTLY = """
     import time

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from arena import Character
 from arena.entries import roster
 from arena.entries.blueprint import Specimen
-from arena.entries.files import File
 from arena.entries.lint import warnings
 from arena.entries.tree import TreeSource
+from arena.files import File
 from arena.trees.layout import Layout
 
 

@@ -4,8 +4,8 @@ import pytest
 
 from arena import InputError
 from arena.entries.blueprint import examine
-from arena.entries.files import read_files
 from arena.entries.resolve import Resolver
+from arena.files import read_files
 from arena.game.plain import engine
 from tests.game.harness import assert_engines_agree, endings, matchup, source
 

@@ -3,10 +3,10 @@ from pathlib import Path
 import pytest
 
 from arena import InputError, Search
-from arena.entries.files import read_file, read_files
-from arena.entries.neighbours import neighbours_of
 from arena.entries.packed import pack
 from arena.entries.resolve import Resolver, require_distinct_names, told_apart
+from arena.files import read_file, read_files
+from arena.usercode.neighbours import neighbours_of
 
 TREE = "tree: Search"
 

@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 
 from arena import EAST, WEST, ActionNode, InputError
-from arena.entries import shared_state
 from arena.entries.blueprint import examine
-from arena.entries.files import File
 from arena.entries.tree import TreeSource
+from arena.files import File
 from arena.game.plain.engine import play
+from arena.usercode import shared_state
 from tests.game.harness import matchup, rows, source
 
 FILE = """\

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from arena.entries.blueprint import examine
-from arena.entries.files import read_files
 from arena.entries.resolve import Resolver
+from arena.files import read_files
 
 NOSE = """\
 description: Suit son nez, à l'affût.

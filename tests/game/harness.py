@@ -7,9 +7,9 @@ from collections import Counter
 import numpy as np
 
 from arena.entries.blueprint import examine
-from arena.entries.files import File
 from arena.entries.resolve import Resolver
 from arena.entries.tree import TreeSource
+from arena.files import File
 from arena.game.compiled import engine as compiled
 from arena.game.matchup import NONE, ROLES, Contender, Matchup, Outcome
 from arena.game.plain import engine as plain

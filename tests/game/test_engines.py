@@ -151,14 +151,14 @@ def test_a_halt_ends_play_at_once():
     assert not ENGINES["compiled"].play(endless, range(LANES), halt=np.ones(1, bool)).visits.any()
 
 
-def test_a_pulse_shows_whose_turn_it_is():
+def test_a_cursor_shows_whose_turn_it_is():
     class Pulse(list):
         def __setitem__(self, item, value):
             super().__setitem__(item, value)
             seen.append(tuple(self))
 
     seen = []
-    ENGINES["python"].play(matchup_of(Setup([RANDOM], [RANDOM], 99, max_turns=3)), range(7, 9), pulse=Pulse([0] * 3))
+    ENGINES["python"].play(matchup_of(Setup([RANDOM], [RANDOM], 99, max_turns=3)), range(7, 9), cursor=Pulse([0] * 3))
     assert {(game, turn, seat) for game in (0, 1) for turn in (1, 2, 3) for seat in (0, 1)} <= set(seen)
     assert seen[-1] == (1, 3, -1)
 

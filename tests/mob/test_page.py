@@ -3,7 +3,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from arena.mob import film, simulate
+from arena.mob import animation, simulate
 from arena.mob.screen import SHADES
 from tests.browser import NARROW, overflows
 
@@ -36,8 +36,8 @@ def test_the_page_animates_the_frames_and_their_shares(open_page):
 
 
 def test_a_large_scene_is_thinned_and_says_so(open_page, monkeypatch, write):
-    monkeypatch.setattr(film, "MAX_DRAWN", 4)
-    monkeypatch.setattr(film, "MAX_DOTS", 100)
+    monkeypatch.setattr(animation, "MAX_DRAWN", 4)
+    monkeypatch.setattr(animation, "MAX_DOTS", 100)
     description = "</script><img src=x onerror=alert(1)>"
     text = f"description: {description}\ntree: {{if: Every(30), then: SeekDecision, else: KeepState}}"
     frames = simulate(10, 2.5, player="circle", tree=write("late.yaml", text), out="out")
@@ -45,7 +45,7 @@ def test_a_large_scene_is_thinned_and_says_so(open_page, monkeypatch, write):
     assert "first 4 enemies, and keeps one frame in 8" in page.inner_text(".notice")
     assert description in page.inner_text("main")
     assert not overflows(page)
-    assert page.evaluate("film.counts.reduce((a, b) => a.map((n, i) => n + b[i]))") == [0, 1210, 0, 290]
+    assert page.evaluate("animation.counts.reduce((a, b) => a.map((n, i) => n + b[i]))") == [0, 1210, 0, 290]
     assert "none 100%" in page.inner_text("#legend")
     for frame in 0, 64, 68, 146, 149:
         row = frames.query(f"frame == {frame} and enemy == 3").iloc[0]
@@ -54,7 +54,7 @@ def test_a_large_scene_is_thinned_and_says_so(open_page, monkeypatch, write):
 
 
 def test_a_page_stops_growing(monkeypatch):
-    monkeypatch.setattr(film, "MAX_KEPT", 50)
+    monkeypatch.setattr(animation, "MAX_KEPT", 50)
     for seconds in 2, 32:
         simulate(3, seconds, out=str(seconds))
     assert np.ptp([Path(folder, "mob.html").stat().st_size for folder in ("2", "32")]) < 500

@@ -6,8 +6,8 @@ from unittest.mock import patch
 
 import psutil
 
-from arena.runner.cluster import ClusterCrew
-from arena.runner.progress import Progress
+from arena.progress import Progress
+from arena.runner.cluster import ClusterExecutor
 from arena.runner.tournament import play_tournament
 from arena.settings.request import make_request
 from tests.runner.loopback import loopback_cluster, worker_processes
@@ -34,17 +34,17 @@ def measure(client, settings):
     """Milliseconds per chunk for the client, the scheduler and the worker. Statistics and reports are left out."""
     [worker] = worker_processes(client)
     scheduler = psutil.Process(client.run_on_scheduler(eval, "__import__('os').getpid()"))
-    marks, hand_out = [], ClusterCrew.play
+    marks, hand_out = [], ClusterExecutor.play
     chunks = 0
 
-    def counting(crew, chunk):
+    def counting(executor, chunk):
         nonlocal chunks
         chunks += 1
-        return hand_out(crew, chunk)
+        return hand_out(executor, chunk)
 
     # The worker's own processes are kept, so that their time can still be read at the end.
-    client.run(exec, "from arena.runner.wardens import Wardens; Wardens.end_idle = lambda _: None")
-    with tempfile.TemporaryDirectory() as folder, patch.object(ClusterCrew, "play", counting):
+    client.run(exec, "from arena.sandbox.pool import Pool; Pool.end_idle = lambda _: None")
+    with tempfile.TemporaryDirectory() as folder, patch.object(ClusterExecutor, "play", counting):
         for name, more in ("warm", {"games": 100}), ("timed", {}):
             chunks = 0
             request = make_request(

@@ -56,7 +56,7 @@ def test_an_address_that_is_none(cli):
 def test_a_worker_killed_mid_run_costs_no_game(client, monkeypatch):
     settings = {"wumpuses": ["standard", "tracker"], "games": 600, "engine": "python"}
     victim = worker_processes(client)[0]
-    tickets, hand_out = [], cluster.ClusterCrew.play
+    tickets, hand_out = [], cluster.ClusterExecutor.play
 
     def hand_out_and_kill(self, chunk):
         tickets.append(hand_out(self, chunk))
@@ -65,7 +65,7 @@ def test_a_worker_killed_mid_run_costs_no_game(client, monkeypatch):
             victim.kill()
         return tickets[-1]
 
-    monkeypatch.setattr(cluster.ClusterCrew, "play", hand_out_and_kill)
+    monkeypatch.setattr(cluster.ClusterExecutor, "play", hand_out_and_kill)
     run = play(**settings, scheduler=client.scheduler.address)
     assert is_gone(victim) and len(tickets) > 10 and len(client.nthreads()) == 1
     assert_same_tables(run, play(**settings | {"engine": "auto"}))

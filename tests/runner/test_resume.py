@@ -14,7 +14,7 @@ import pytest
 
 import arena
 from arena import InputError, Search, Wait
-from arena.runner import crew, disk
+from arena.runner import disk, executor
 from arena.store.claim import claimed
 from arena.store.folder import RunFolder
 from tests.runner import kill_at_moments
@@ -37,13 +37,13 @@ THREE_BLOCKS = {"wumpuses": ["standard", "chaser"], "grids": 4, "games": 9000, "
 @pytest.fixture
 def games_played(monkeypatch):
     """The games that are handed out, by Wumpus."""
-    played, hand_out = {}, crew.LocalCrew.play
+    played, hand_out = {}, executor.LocalExecutor.play
 
     def spy(self, chunk):
         played.setdefault(chunk.matchup.wumpus_trees[0].source.name, []).extend(chunk.games)
         return hand_out(self, chunk)
 
-    monkeypatch.setattr(crew.LocalCrew, "play", spy)
+    monkeypatch.setattr(executor.LocalExecutor, "play", spy)
     return played
 
 

@@ -16,9 +16,10 @@ import arena
 from arena import InputError
 from arena.api.tournament import run_request
 from arena.game.log import MOVES_PER_PIECE
-from arena.runner import schedule, wardens
-from arena.runner.progress import Progress
+from arena.progress import Progress
+from arena.runner import schedule
 from arena.runner.tournament import play_tournament
+from arena.sandbox import pool
 from arena.settings.request import make_request
 from tests.runner.helpers import assert_same_tables, play, rows_of, scripted, statuses, stored_bytes
 
@@ -78,7 +79,7 @@ def test_the_python_engine_plays_in_as_many_processes_as_there_are_workers(write
 
 
 def test_tree_files_on_the_compiled_engine_start_no_process(monkeypatch):
-    monkeypatch.setattr(wardens, "Warden", None)
+    monkeypatch.setattr(pool, "Supervisor", None)
     assert len(play(wumpuses="standard").games) == 40
 
 

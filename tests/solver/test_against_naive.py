@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from arena.solver import backward, losses, phases, policy
 from arena.solver import duel as duel_module
-from arena.solver import induction, losses, phases, policy
 from tests.solver import naive
 from tests.solver.helpers import NODES, duel, hunting
 
@@ -94,7 +94,7 @@ def test_passing_over_cycles_changes_nothing(solve, wumpus, hunter, settings, pe
     [("stalker", "moody", 2), ("lurker", "patrol(route='EW.')", 6), ("late", "tiring", None)],
 )
 def test_scant_memory_and_short_horizons_change_nothing(solve, monkeypatch, wumpus, hunter, period):
-    for module in induction, losses, policy:
+    for module in backward, losses, policy:
         monkeypatch.setattr(module, "CACHE_BYTES", 20_000 if module is policy else 0)
     monkeypatch.setattr(duel_module, "FIRST_HORIZON", 2)
     monkeypatch.setattr(phases, "BATCH", 50)

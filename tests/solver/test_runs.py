@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
+from arena.explain.exact import NOT_IN_A_MOMENT, exact_for_run
 from arena.runner.lineup import Lineup
 from arena.settings.request import make_request
-from arena.solver.runs import NOT_IN_A_MOMENT, exact_for_run
 from arena.store.folder import RunFolder
 
 TELLTALE = """

@@ -9,7 +9,7 @@ from arena.errors import InputError
 from arena.stats.compare import compare
 from arena.stats.inference import holm
 from arena.store.selection import Selection
-from arena.views.comparison import print_comparison
+from arena.views.terminal.comparison import print_comparison
 from tests.stats.made_up import HUNTER_ERROR, WUMPUS_ERROR, MadeUpRun, noisy, reports_of
 
 

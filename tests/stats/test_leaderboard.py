@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from arena.store.folder import REPORTS
-from arena.views.standings import print_standings
+from arena.views.terminal.standings import print_standings
 from tests.stats.made_up import ESCAPED, HUNTER_ERROR, WUMPUS_ERROR, noisy, reports_of
 
 FIGURES = ["capture_rate", "mean_turns", "mean_turns_low", "mean_turns_high"]
@@ -99,7 +99,7 @@ def test_a_partial_run_is_marked(capsys):
 
 
 @pytest.mark.parametrize(
-    ("results", "finding"),
+    ("results", "headline"),
     [
         ([[9, 11] * 50], "w0 won 100% of 100 games and takes 10.00 turns on average, with a 95% interval of 9.80 to"),
         ([[20, 23] * 50, [9, 11] * 50], "w1 is the faster, at 10.0 turns on average against 21.5 for w0."),
@@ -107,8 +107,8 @@ def test_a_partial_run_is_marked(capsys):
         ([[ESCAPED]] * 2, "No Wumpus won a game within 1,000 turns."),
     ],
 )
-def test_the_finding(results, finding):
-    assert reports_of(results).finding.startswith(finding)
+def test_the_headline(results, headline):
+    assert reports_of(results).headline.startswith(headline)
 
 
 def test_the_terminal_shows_a_hundred_rows_and_counts_the_rest(capsys):

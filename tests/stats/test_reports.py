@@ -98,7 +98,7 @@ def test_memory_does_not_grow_with_the_games():
 
 
 def test_reports_do_without_slow_imports():
-    code = "import sys, arena.views.standings, arena.views.comparison; print(*sys.modules)"
+    code = "import sys, arena.views.terminal.standings, arena.views.terminal.comparison; print(*sys.modules)"
     imported = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"scipy.stats", "matplotlib", "numba"} & set(imported)
 

@@ -60,8 +60,8 @@ def test_a_fixed_start_without_chance_is_called_one_game_repeated():
     still, random = run.summary.itertuples()
     assert still.mean_turns_low < still.mean_turns == 8 < still.mean_turns_high
     assert "one game repeated" in still.note and not random.note
-    assert "one fixed start" in run.reports.finding
-    assert "one game repeated" in reports_of([[8] * 99, [70] * 99], start=((0, 0), (3, 0))).finding
+    assert "one fixed start" in run.reports.headline
+    assert "one game repeated" in reports_of([[8] * 99, [70] * 99], start=((0, 0), (3, 0))).headline
 
 
 def test_the_longest_games_do_not_overflow():

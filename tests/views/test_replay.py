@@ -9,9 +9,9 @@ import pandas as pd
 import pytest
 
 import arena
-from arena.runner import replay
-from arena.views import replay_terminal
-from arena.views.episode import Episode
+from arena.explain import replay
+from arena.explain.episode import Episode
+from arena.views.terminal import replay as replay_terminal
 from tests.views.runs import AWKWARD, AWKWARD_TREE, BOOM, TELLTALE, cut_short, play
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from arena.views import replay_page
+from arena.views.pages import replay as replay_page
 from tests.browser import NARROW, overflows
 from tests.views.runs import AWKWARD, AWKWARD_TREE, BOOM, play
 

@@ -5,11 +5,11 @@ from xml.etree import ElementTree
 import pytest
 
 import arena
+from arena.explain.example_games import telling_games
+from arena.explain.matchups import Matchups
 from arena.text import printable
-from arena.views import report
-from arena.views.figures import Figures
-from arena.views.matchups import Matchups
-from arena.views.telling import telling_games
+from arena.views.charts.figures import Figures
+from arena.views.pages import report
 from arena.views.wording import without_folders
 from tests.browser import NARROW, WIDE, overflows
 from tests.views.runs import AWKWARD, AWKWARD_DESCRIPTION, AWKWARD_TREE, BOOM, TELLTALE, cut_short, play
@@ -35,9 +35,9 @@ def cells(page, row):
 
 def test_one_tree_beside_its_exact_values(cli, open_page):
     run = play("standard", grids=[8], max_turns=1000, games=40)
-    assert cli("report", "run", "--exact").stdout.splitlines() == [run.reports.finding, "Report: run/report.html"]
+    assert cli("report", "run", "--exact").stdout.splitlines() == [run.reports.headline, "Report: run/report.html"]
     page = open_page("run/report.html")
-    assert page.inner_text("h1") == run.reports.finding
+    assert page.inner_text("h1") == run.reports.headline
     _, _, _, sampled, _, exact, captured = cells(page, "#leaderboard tbody tr")
     assert (float(sampled), exact, captured) == (pytest.approx(run.games.turns.mean(), abs=0.051), "18.73", "100%")
     assert cells(page, "#numbers tbody tr")[4:7] == ["18.73", "6.20", "33.1%"]

@@ -1,6 +1,6 @@
 import pytest
 
-from arena.views.standings import print_standings
+from arena.views.terminal.standings import print_standings
 from tests.views.runs import play
 
 

@@ -10,30 +10,32 @@ from typing import Any
 import numpy as np
 
 from arena.compiler.source import deciding_code
-from arena.entries.generators import seed_generators, seeded_generators
-from arena.entries.python_file import in_words, last_line_in
-from arena.entries.shared_state import SharedState
 from arena.game.log import HELD, MOVE, MOVES_PER_PIECE, TurnLog, pack
 from arena.game.matchup import GAME, NONE, ROLES, SEAT, TURN, Fault, Matchup, Outcome, Results, deal
 from arena.game.plain.luck import WINDOW, Luck
 from arena.game.plain.piece import Piece
 from arena.game.rules import STEP_BY_ROLL, steps_inside
 from arena.trees.steps import GRAB
+from arena.usercode.generators import seed_generators, seeded_generators
+from arena.usercode.modules import in_words, last_line_in
+from arena.usercode.shared_state import SharedState
 
 _steps_inside = lru_cache(maxsize=4096)(steps_inside)
 
 
-def play(matchup: Matchup, games: range, record: bool = False, pulse: MutableSequence[int] | None = None) -> Results:
-    """`pulse` is kept at the game's offset, the turn, and the seat whose code is running, for a watcher to read."""
-    return Game(matchup, games, record, pulse).play_all()
+def play(matchup: Matchup, games: range, record: bool = False, activity: MutableSequence[int] | None = None) -> Results:
+    """`activity` is kept at the game's offset, the turn, and the seat whose code is running, for a watcher to read."""
+    return Game(matchup, games, record, activity).play_all()
 
 
 class Game:
     """One table, on which games are played one after another."""
 
-    def __init__(self, matchup: Matchup, games: range, record: bool, pulse: MutableSequence[int] | None = None) -> None:
+    def __init__(
+        self, matchup: Matchup, games: range, record: bool, activity: MutableSequence[int] | None = None
+    ) -> None:
         self.matchup, self.games, self.is_pure = matchup, games, matchup.is_compiled
-        self.pulse = [0, 0, NONE] if pulse is None else pulse
+        self.activity = [0, 0, NONE] if activity is None else activity
         self.deal = deal(matchup, games)
         self.results = Results.blank(matchup, len(games))
         # One spare count at the end, which is where the node number NONE points.
@@ -62,14 +64,14 @@ class Game:
         return results
 
     def play(self, offset: int) -> None:
-        self.pulse[GAME], self.pulse[TURN] = self.offset, self.turn = offset, 1
+        self.activity[GAME], self.activity[TURN] = self.offset, self.turn = offset, 1
         self._set_up()
         outcome = self._build_trees() or self._play_turns()
         self.results.turns[offset], self.results.outcomes[offset] = self.turn, outcome
 
     def finish(self) -> Results:
         self._shared.restore()
-        self.pulse[SEAT] = NONE
+        self.activity[SEAT] = NONE
         self.results.visits[:] = [count for tree in self.visits for count in tree[:-1]]
         self.results.faults = tuple(self.faults[role] for role in sorted(self.faults))
         self.results.log = self.recorder.log() if self.recorder else None
@@ -86,7 +88,7 @@ class Game:
 
     def _build_trees(self) -> Outcome | None:
         for piece in self.pieces:
-            self.pulse[SEAT] = piece.number
+            self.activity[SEAT] = piece.number
             piece.aim()
             try:
                 piece.walker.begin_game()
@@ -95,12 +97,12 @@ class Game:
         return None
 
     def _play_turns(self) -> Outcome:
-        hold, edge, recorder, pulse = self.matchup.hold, self.matchup.grid - 1, self.recorder, self.pulse
+        hold, edge, recorder, activity = self.matchup.hold, self.matchup.grid - 1, self.recorder, self.activity
         in_teams = len(self.pieces) > 2
         # A capture takes the hunter out of this list, always before its own move comes.
         playing = list(self.pieces)
         for turn in range(1, self.matchup.max_turns + 1):
-            self.turn = pulse[TURN] = turn
+            self.turn = activity[TURN] = turn
             moment = (turn - 1) % WINDOW
             for piece in playing:
                 if moment == 0:
@@ -115,7 +117,7 @@ class Game:
                     continue
                 if same_column or same_row:
                     piece.sighting = opponent.x, opponent.y, turn
-                pulse[SEAT] = piece.number
+                activity[SEAT] = piece.number
                 try:
                     moves = piece.walker.decide()
                 except BaseException as error:

@@ -26,7 +26,7 @@ class Piece:
         # The first of each side has the classic name, so that a tree written for one against one finds it.
         self.name = NAMES[ROLES[seat.is_hunter]] + (f" {seat.agent}" if seat.agent else "")
         self.me = Me(self, self)
-        game.pulse[SEAT] = number  # loading its tree may run its code
+        game.activity[SEAT] = number  # loading its tree may run its code
         self.walker = Walker(self, game.matchup.contenders[seat.tree], game.visits[seat.tree])
         self.lines_first = not self.walker.tree.nearest
         self.opponent = self

@@ -1,0 +1,88 @@
+"""Exact values for the matchups of a stored run."""
+
+import pandas as pd
+
+from arena.entries.blueprint import examine
+from arena.errors import InputError
+from arena.game.matchup import Contender
+from arena.game.rules import RULES_VERSION
+from arena.progress import Progress
+from arena.solver.matchups import Survey, by_quarry, table
+from arena.solver.phases import nodes_that_read
+from arena.solver.refusals import count_states, program_of
+from arena.store.folder import RunFolder
+from arena.store.manifest import OK, Manifest, MatchupKey, StoredEntry
+
+# Work is counted in steps, each of one position through one turn. It is an estimate, so that equal runs get equal
+# reports on any machine. A moment leaves time for the solver's loops to be compiled.
+MOMENT = 1_500_000_000
+STEPS_PER_TURN = 20_000
+TURNS_PER_PHASE = 150
+TURNS_FOR_THE_BEST = 200
+STEPS_PER_NODE = 100_000
+MOST_ENTRIES_IN_A_MOMENT = 200
+NOT_IN_A_MOMENT = "not solved, as it takes more than a moment; `arena report --exact` solves it"
+
+
+def exact_for_run(run: RunFolder, force: bool, progress: Progress | None = None) -> pd.DataFrame | None:
+    """The rows of exact.csv. Unless forced, only what takes a moment is solved, and None means that nothing was."""
+    manifest = run.manifest
+    if not force and len(manifest.wumpuses) + len(manifest.hunters) > MOST_ENTRIES_IN_A_MOMENT:
+        return None
+    wumpuses = {name: _contender(entry, "wumpus", manifest) for name, entry in manifest.wumpuses.items()}
+    hunters = {name: _contender(entry, "hunter", manifest) for name, entry in manifest.hunters.items()}
+    survey = Survey(wumpuses, hunters, manifest.settings)
+    refusals = survey.refusals(manifest.matchups)
+    solvable = [key for key in manifest.matchups if key not in refusals]
+    chosen = solvable if force else _within_a_moment(survey, solvable)
+    answers = survey.solve(chosen, progress or Progress(show_bar=False), find_losses=False) if chosen else {}
+    rows = table(manifest.matchups, {**dict.fromkeys(solvable, NOT_IN_A_MOMENT), **refusals, **answers})
+    return rows if force or (rows.status == OK).any() else None
+
+
+def _contender(entry: StoredEntry, role: str, manifest: Manifest) -> Contender | str:
+    if entry.status != OK:
+        return entry.status
+    if manifest.rules_version != RULES_VERSION:
+        return f"the run was played under rules version {manifest.rules_version}, not {RULES_VERSION}"
+    if entry.trees[0].runs_code:
+        return f"{entry.name} needs Python code, which a report never runs; `arena solve` does"
+    try:
+        source = entry.trees[0].source()
+        return Contender(source, examine(source, role, fog=manifest.settings.fog is not None))
+    except InputError as error:
+        return str(error)
+
+
+def _within_a_moment(survey: Survey, keys: list[MatchupKey]) -> list[MatchupKey]:
+    """All the Wumpuses against a hunter or none, so that they can be compared; the cheapest first."""
+    chosen, spent = [], 0
+    for steps, group in sorted(((_steps(survey, group), group) for group in by_quarry(keys)), key=lambda each: each[0]):
+        spent += steps
+        if spent <= MOMENT:
+            chosen += group
+    return chosen
+
+
+def _steps(survey: Survey, group: list[MatchupKey]) -> int:
+    positions, turns = group[0].grid ** 4, survey.settings.max_turns
+    hunter = survey.trees(group[0])[1]
+    steps = _set_up(hunter, positions, turns) + TURNS_FOR_THE_BEST * (_states(hunter) * positions + STEPS_PER_TURN)
+    for key in group:
+        wumpus = survey.trees(key)[0]
+        steps += _set_up(wumpus, positions, turns)
+        steps += turns * (_states(wumpus) * _states(hunter) * positions + STEPS_PER_TURN)
+    return steps
+
+
+def _states(tree: Contender) -> int:
+    """What a tree's states multiply a turn's work by: each may lead to any other."""
+    return count_states(program_of(tree)) ** 2
+
+
+def _set_up(tree: Contender, positions: int, turns: int) -> int:
+    program = program_of(tree)
+    # A built-in node tells at most five kinds of turn apart, and no other kind of node gets here.
+    phases = min(turns, 5 ** len(nodes_that_read("turn", program)))
+    walk = len(program.nodes) * (TURNS_PER_PHASE * positions // 8 + STEPS_PER_NODE)
+    return phases * count_states(program) * (walk + TURNS_PER_PHASE * positions)

@@ -1,0 +1,195 @@
+"""Any game of a run: played again from what `run.json` holds, or read if that would run untrusted code."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from arena.entries.blueprint import examine
+from arena.errors import InputError, located
+from arena.game.matchup import NONE, ROLES, Contender, Fault, Matchup, Outcome, Results, deal
+from arena.game.plain.engine import Game, Recorder
+from arena.game.plain.piece import Piece
+from arena.game.rules import RULES_VERSION
+from arena.runner.chunk import Chunk
+from arena.runner.lineup import make_matchup
+from arena.sandbox.workers import Workers
+from arena.settings.options import CHECKS, Options
+from arena.settings.values import Cell, team_sizes
+from arena.store.blocks import Block
+from arena.store.folder import RunFolder
+from arena.store.manifest import MatchupKey
+from arena.store.moves import MOVES_SCHEMA, moves_tables
+from arena.store.selection import require_game
+from arena.text import counted
+from arena.trees.layout import Way
+
+MOST_MOVES_IN_PYTHON = 200_000
+"""A longer game repays the compiled engine's start."""
+HOW_TO_TRUST = "give --yes (from Python, trust=True)"
+
+
+@dataclass(frozen=True)
+class Ending:
+    outcome: Outcome
+    turns: int
+    captures: tuple[tuple[int, int], ...]
+    """For each hunter, its captor and the turn."""
+    fault: Fault | None
+    """A run stores only the first faults, so this may be None for a stored error."""
+
+    @classmethod
+    def of(cls, results: Results, offset: int, game: int) -> "Ending":
+        captures = zip(results.captors[offset].tolist(), results.capture_turns[offset].tolist(), strict=True)
+        fault = next((fault for fault in results.faults if fault.game == game), None)
+        return cls(Outcome(results.outcomes[offset]), int(results.turns[offset]), tuple(captures), fault)
+
+    @property
+    def is_error(self) -> bool:
+        return self.outcome > Outcome.ESCAPED
+
+    def __str__(self) -> str:
+        if self.is_error:
+            return f"ended in an error on turn {self.turns:,}" if self.turns else "ended in an error"
+        if self.outcome is Outcome.CAPTURED:
+            return f"captured on turn {self.turns:,}"
+        caught = sum(captor != NONE for captor, _ in self.captures)
+        tail = f", with {caught:,} of {len(self.captures):,} hunters caught" if caught else ""
+        return f"escaped after {counted(self.turns, 'turn')}{tail}"
+
+
+@dataclass(frozen=True)
+class Replay:
+    key: MatchupKey
+    game: int
+    start: list[Cell]
+    """Wumpuses first."""
+    moves: pa.Table
+    """As they are stored. A traced game also has `entered`: the leaf that handed the decision to a state."""
+    ending: Ending
+    stored: Ending | None
+    """None for a game that a partial run never reached."""
+    was_read: bool
+
+    @property
+    def mismatch(self) -> str | None:
+        if self.stored is None or replace(self.stored, fault=None) == replace(self.ending, fault=None):
+            return None
+        now = "other captures" if str(self.ending) == str(self.stored) else self.ending
+        may_be_forfeit = self.stored.is_error and self.stored.turns == 1 and not self.stored.fault
+        hint = " An entry that hangs or crashes forfeits its later games unplayed." if may_be_forfeit else ""
+        return f"This replay differs from the game that the run stored (then: {self.stored}; now: {now}).{hint}"
+
+    @property
+    def warnings(self) -> list[str]:
+        found = [self.mismatch] if self.mismatch else []
+        if fault := self.ending.fault:
+            who = f"{fault.tree} failed in {fault.node}" if fault.node else f"{fault.tree} failed"
+            found.append(f"{who}: {located(fault.message, fault.path, fault.line)}")
+        elif self.ending.is_error:
+            found.append(f"The run did not store this game's error. To play it again and see, {HOW_TO_TRUST}.")
+        return found
+
+
+def runs_code(run: RunFolder, key: MatchupKey) -> bool:
+    """Whether playing this matchup would run Python that was stored with the run."""
+    return any(tree.runs_code for _, tree in run.manifest.trees(key))
+
+
+def games_at_hand(run: RunFolder, key: MatchupKey) -> range:
+    """The games that were played and can be replayed without running stored Python."""
+    played = run.games_played
+    return range(min(played, run.manifest.settings.recorded_games) if _obstacle(run, key, 0, trust=False) else played)
+
+
+def needs_trust(run: RunFolder, key: MatchupKey, game: int) -> bool:
+    require_game(run.manifest, game)
+    return runs_code(run, key) and _recording(run, game) is None
+
+
+def replay_game(run: RunFolder, key: MatchupKey, game: int, trust: bool = False, **limits: float | None) -> Replay:
+    """Stored Python is run only with `trust`, in a worker, within a tournament's `time_limit` and `memory_limit`."""
+    options = Options(**{name: CHECKS[name](value) for name, value in limits.items() if value is not None})
+    require_game(run.manifest, game)
+    block = _block_of(run, game)
+    stored = Ending.of(block.read([key])[0], game - block.games.start, game) if block else None
+    cells = deal(make_matchup((), (), key, run.manifest.settings), range(game, game + 1))
+    start = list(zip(cells.xs[:, 0].tolist(), cells.ys[:, 0].tolist(), strict=True))
+    obstacle = _obstacle(run, key, game, trust)
+    if obstacle is None:
+        turns = stored.turns if stored else run.manifest.settings.max_turns
+        with Workers(options.limits) as workers:
+            results, moves = _play(run, key, game, turns * sum(team_sizes(key.teams)), workers)
+        return Replay(key, game, start, moves, Ending.of(results, 0, game), stored, was_read=False)
+    if stored and (recording := _recording(run, game)):
+        parts = (moves.filter(pc.equal(moves["game"], game)) for _, moves in recording.read_turns([key]))
+        moves = pa.concat_tables([MOVES_SCHEMA.empty_table(), *parts])
+        return Replay(key, game, start, moves, stored, stored, was_read=True)
+    raise InputError(obstacle)
+
+
+def _obstacle(run: RunFolder, key: MatchupKey, game: int, trust: bool) -> str | None:
+    """Why the game can't be played again."""
+    if (version := run.manifest.rules_version) != RULES_VERSION:
+        return (
+            f"game {game} was not recorded; the run has rules version {version}, and this release plays {RULES_VERSION}"
+        )
+    if runs_code(run, key) and not trust:
+        return (
+            f"game {game} was not recorded, and playing it would run Python that is stored in the run, with your "
+            f"rights; if you trust it, {HOW_TO_TRUST}"
+        )
+    return None
+
+
+def _block_of(run: RunFolder, game: int) -> Block | None:
+    return next((block for block in run.blocks() if game in block.games), None)
+
+
+def _recording(run: RunFolder, game: int) -> Block | None:
+    return _block_of(run, game) if game < run.manifest.settings.recorded_games else None
+
+
+def _play(
+    run: RunFolder, key: MatchupKey, game: int, expected_moves: int, workers: Workers
+) -> tuple[Results, pa.Table]:
+    settings = run.manifest.settings
+    sides: dict[str, tuple[Contender, ...]] = dict.fromkeys(ROLES, ())
+    for role, tree in run.manifest.trees(key):
+        source = tree.source()
+        sides[role] += (Contender(source, workers.call(examine, source, role, settings.fog is not None)),)
+    matchup, games = make_matchup(sides["wumpus"], sides["hunter"], key, settings), range(game, game + 1)
+    is_long = expected_moves > MOST_MOVES_IN_PYTHON
+    if is_long or runs_code(run, key):
+        played = workers.play(Chunk(matchup, games, record=True, compiled=is_long and matchup.is_compiled))
+        return played.results, pa.concat_tables([MOVES_SCHEMA.empty_table(), *played.moves()])
+    return _trace(matchup, games)
+
+
+def _trace(matchup: Matchup, games: range) -> tuple[Results, pa.Table]:
+    game = Game(matchup, games, record=True)
+    tracer = game.recorder = _Tracer(matchup)
+    game.play(0)
+    entered = pa.array(np.array(tracer.entered, np.int16))
+    return game.finish(), pa.concat_tables(moves_tables(tracer.log())).append_column("entered", entered)
+
+
+class _Tracer(Recorder):
+    """A move's row names its last leaf only. The leaf that led into a state is the one whose count has grown."""
+
+    def __init__(self, matchup: Matchup) -> None:
+        super().__init__()
+        self.entered: list[int] = []
+        self._counts = [
+            {number: 0 for number, node in enumerate(contender.blueprint.outline) if node.way == Way.ENTER}
+            for contender in matchup.contenders
+        ]
+
+    def add(self, piece: Piece, *row: Any, **marks: Any) -> None:
+        super().add(piece, *row, **marks)
+        counts, visits = self._counts[piece.seat.tree], piece.walker.visits
+        self.entered.append(next((number for number, count in counts.items() if visits[number] > count), NONE))
+        if self.entered[-1] != NONE:
+            counts[self.entered[-1]] += 1

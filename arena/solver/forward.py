@@ -1,0 +1,95 @@
+"""The game played forward: the odds of every position, turn by turn, and the chance of a capture on each."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.solver import kernels
+from arena.solver.cycles import Lookout
+from arena.solver.losses import Ledger
+from arena.solver.policy import Policy
+from arena.solver.positions import Floats
+
+NEGLIGIBLE_TURNS = 1e-10
+"""What may be left out of a mean."""
+TURNS_PER_CENSUS = 32
+VANISHING = 1e-150
+"""Odds below this are dropped before they become subnormal numbers, on which some processors crawl."""
+
+
+class CaptureTimes(NamedTuple):
+    turns: NDArray[np.int64]
+    chances: Floats
+    uncaught: float
+
+    @property
+    def rate(self) -> float:
+        return float(self.chances.sum() / self._total)
+
+    def mean(self, max_turns: int) -> float:
+        return float(((self.turns * self.chances).sum() + max_turns * self.uncaught) / self._total)
+
+    def quantile(self, share: float) -> int | None:
+        index = self.chances.cumsum().searchsorted(share - 10 * kernels.ROUNDING)
+        return int(self.turns[index]) if index < len(self.turns) else None
+
+    @property
+    def _total(self) -> float:
+        """One, but for rounding and what was negligible."""
+        return float(self.chances.sum() + self.uncaught)
+
+
+class ForwardPass:
+    def __init__(self, wumpus: Policy, hunter: Policy, start: Floats, ledger: Ledger | None) -> None:
+        self.wumpus, self.hunter, self.board, self.ledger = wumpus, hunter, hunter.board, ledger
+        self.odds, self._halfway = (self.board.blank(wumpus.states, hunter.states) for _ in range(2))
+        self.board.positions(self.odds)[0, 0] = start
+        self._shared_cells = self.board.shared_cells(self.odds)
+
+    def play(self, horizon: int, max_turns: int, report: Callable[[int], None]) -> CaptureTimes:
+        """It ends early once all games are as good as over, and passes over turns that only repeat others."""
+        lookout = Lookout((self.wumpus.phases, self.hunter.phases))
+        for clock in lookout.clocks:
+            clock.cover(horizon)
+        captures = np.zeros(horizon + 1)
+        turn = last_capture = 0
+        while turn < horizon:
+            turn += 1
+            captures[turn] = self._play_turn(turn)
+            if captures[turn] * max_turns**2 > NEGLIGIBLE_TURNS:
+                last_capture = turn
+            if turn % TURNS_PER_CENSUS == 0 and self._census() * max_turns < NEGLIGIBLE_TURNS:
+                self.odds.fill(0)
+                break
+            if turn - last_capture >= lookout.lag:
+                turn += self._skip_cycles(lookout, range(turn + 1, horizon + 1))
+            lookout.end_turn(self.odds)
+            report(turn)
+        turns = np.flatnonzero(captures[: turn + 1])
+        return CaptureTimes(turns, captures[turns], self._census())
+
+    def _play_turn(self, turn: int, times: int = 1) -> float:
+        if self.ledger:
+            self.ledger.add(turn, self.odds if times == 1 else self.odds * times)
+        move = self.wumpus.move(turn, forward=True)
+        captured = float((self._shared_cells * move.grabs).sum())
+        move.stencil.apply(self.odds, self._halfway)
+        self.hunter.move(turn, forward=True).stencil.apply(self._halfway.swapaxes(0, 1), self.odds.swapaxes(0, 1))
+        return captured
+
+    def _skip_cycles(self, lookout: Lookout, ahead: range) -> int:
+        lag = lookout.lag
+        if self.ledger:
+            ahead = self.ledger.alike(ahead, lag)
+        tolerance = self.odds.sum() * kernels.ROUNDING
+        if skip := lookout.turns_to_skip(self.odds, ahead, lambda now, then: abs(now - then).sum() <= tolerance):
+            for turn in ahead[:lag]:
+                self._play_turn(turn, times=skip // lag)
+            lookout.forget()
+        return skip
+
+    def _census(self) -> float:
+        np.putmask(self.odds, self.odds < VANISHING, 0)
+        return float(self.odds.sum())

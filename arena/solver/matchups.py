@@ -1,0 +1,114 @@
+"""Many matchups: each is solved, or refused with the reason."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from itertools import product, starmap
+
+import pandas as pd
+
+from arena.game.compiled.cache import announcing_compilation
+from arena.game.matchup import Contender
+from arena.progress import Progress
+from arena.settings.values import Settings
+from arena.solver.duel import Duel, Quarry
+from arena.solver.refusals import Unsolvable, count_states, program_of, require_duel, require_memory
+from arena.stats.summary import QUANTILES
+from arena.store.manifest import OK, MatchupKey
+
+Answers = dict[MatchupKey, Duel | str]
+"""For a matchup that is not solved, the reason."""
+
+COMPILING = "Compiling the solver and the nodes. This is done once."
+FIGURES = {
+    "capture_rate": "float64",
+    "mean_turns": "float64",
+    **dict.fromkeys(QUANTILES, "Int64"),
+    "best_mean_turns": "float64",
+    "efficiency": "float64",
+}
+
+
+@dataclass(frozen=True)
+class Survey:
+    """An entry is the tree that it fields in a duel, or the reason why there is none."""
+
+    wumpuses: Mapping[str, Contender | str]
+    hunters: Mapping[str, Contender | str]
+    settings: Settings
+
+    @property
+    def matchups(self) -> list[MatchupKey]:
+        choices = self.wumpuses, self.hunters, self.settings.grids, self.settings.teams
+        return list(starmap(MatchupKey, product(*choices)))
+
+    def trees(self, key: MatchupKey) -> tuple[Contender, Contender]:
+        wumpus, hunter = self.wumpuses[key.wumpus], self.hunters[key.hunter]
+        if isinstance(wumpus, str) or isinstance(hunter, str):
+            raise Unsolvable(wumpus if isinstance(wumpus, str) else hunter)
+        return wumpus, hunter
+
+    def refusals(self, keys: Iterable[MatchupKey]) -> dict[MatchupKey, str]:
+        """Those that can be told without any work."""
+        reasons = {}
+        for key in keys:
+            try:
+                require_duel(key)
+                require_memory(key.grid, *(count_states(program_of(tree)) for tree in self.trees(key)))
+            except Unsolvable as refusal:
+                reasons[key] = str(refusal)
+        return reasons
+
+    def solve(self, keys: list[MatchupKey], progress: Progress, find_losses: bool) -> Answers:
+        """None of the keys may be among the refusals."""
+        answers: Answers = {}
+        groups, turns = by_quarry(keys), self.settings.max_turns
+        with (
+            announcing_compilation(lambda: progress.note(COMPILING)),
+            progress.bar((len(groups) + len(keys)) * turns, "turns") as advance,
+        ):
+            for group in groups:
+                best_pass = _Pass(advance)
+                quarry = Quarry(self.trees(group[0])[1], group[0].grid, self.settings, best_pass.reach)
+                for key in group:
+                    own_pass = _Pass(advance)
+                    try:
+                        answers[key] = quarry.solve(key, self.trees(key)[0], find_losses, own_pass.reach)
+                    except Unsolvable as refusal:
+                        answers[key] = str(refusal)
+                    own_pass.reach(turns)
+                    best_pass.reach(turns)
+                del quarry  # before the next one takes its memory
+        return answers
+
+
+class _Pass:
+    """One pass through the turns, on the progress bar. One that starts again counts only what is new."""
+
+    def __init__(self, advance: Callable[[int], object]) -> None:
+        self._advance, self._done = advance, 0
+
+    def reach(self, turns: int) -> None:
+        if turns > self._done:
+            self._advance(turns - self._done)
+            self._done = turns
+
+
+def by_quarry(keys: Iterable[MatchupKey]) -> list[list[MatchupKey]]:
+    """The matchups that share a hunter and a grid, and so a best possible Wumpus."""
+    groups = defaultdict(list)
+    for key in keys:
+        groups[key.hunter, key.grid].append(key)
+    return list(groups.values())
+
+
+def table(keys: Iterable[MatchupKey], answers: Mapping[MatchupKey, Duel | str]) -> pd.DataFrame:
+    rows = [(*key, *_figures(answers[key])) for key in keys]
+    return pd.DataFrame(rows, columns=[*MatchupKey._fields, *FIGURES, "status"]).astype(FIGURES)
+
+
+def _figures(duel: Duel | str) -> tuple[object, ...]:
+    if isinstance(duel, str):
+        return *(None for _ in FIGURES), duel
+    quantiles = (duel.quantile(float(share)) for share in QUANTILES.values())
+    return duel.capture_rate, duel.mean_turns, *quantiles, duel.best_mean_turns, duel.efficiency, OK

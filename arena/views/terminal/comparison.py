@@ -1,0 +1,101 @@
+"""Two entries head to head, in the terminal."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from arena.stats.compare import Comparison
+from arena.stats.differences import FASTER, SLOWER, SPOILT, UNCLEAR
+from arena.stats.scores import ONE_SETTING
+from arena.stats.wording import WHY_WIDE, figures, replay_command
+from arena.store.manifest import MatchupKey
+from arena.text import counted
+from arena.views.terminal.console import print_table, say
+from arena.views.terminal.standings import print_failures
+
+WORDS = {
+    "wumpus": {FASTER: "faster", SLOWER: "slower"},
+    "hunter": {FASTER: "caught sooner", SLOWER: "caught later"},
+}
+
+
+def print_comparison(comparison: Comparison, run: Path) -> None:
+    rows = list(comparison.settings.itertuples())
+    if comparison.overall is None:
+        say(f"{comparison.a} can't be compared with {comparison.b}: there are errors in every setting.", "bold")
+    else:
+        _print_overall(comparison, comparison.overall, rows)
+    if len(rows) > 1:
+        say()
+        for row in rows:
+            say(_in_setting(comparison, row) + _advice(row))
+    if any(row.method == "bounded" and row.verdict == UNCLEAR for row in rows):
+        say(WHY_WIDE, "dim")
+    if comparison.failures:
+        say()
+        say("Errors:", "bold red")
+        print_failures(comparison.failures, run)
+    if not comparison.largest_gaps.empty:
+        _print_gaps(comparison, run)
+
+
+def _print_overall(comparison: Comparison, overall: Any, rows: list[Any]) -> None:
+    a, b, first = comparison.a, comparison.b, rows[0]
+    alone = len(rows) == 1
+    say(_in_setting(comparison, first) if alone else f"Overall: {_verdict(comparison, overall)}.", "bold")
+    means = (_figures(overall, mean)[0] for mean in (overall.mean_turns, overall.baseline_mean_turns))
+    weights = "" if comparison.weights == ONE_SETTING else f": {comparison.weights}"
+    say(f"The candidate, {a}, takes {next(means)} turns, and the baseline, {b}, {next(means)}{weights}.")
+    partial = " The run is partial." if first.partial else ""
+    games = counted(first.games, "game") + ("" if alone else " in each setting")
+    say(f"Both played the same {games}.{partial}{_advice(overall)}")
+
+
+def _in_setting(comparison: Comparison, row: Any) -> str:
+    verdict = "" if SPOILT[comparison.role] in row.note else _verdict(comparison, row)
+    remarks = "; ".join(filter(None, (verdict, row.note)))
+    return f"Against {_opponent(comparison, row)} on {row.grid}×{row.grid}, {row.teams}: {remarks}."
+
+
+def _verdict(comparison: Comparison, row: Any) -> str:
+    a, b = comparison.a, comparison.b
+    if row.verdict == UNCLEAR:
+        gap, low, high = _figures(row, row.difference)
+        claim = f"it is unclear whether {a} differs from {b}; the gap is {gap} turns"
+    else:
+        gap, low, high = figures(abs(row.difference), *sorted([abs(row.difference_low), abs(row.difference_high)]))
+        claim = f"{a} is {WORDS[comparison.role][row.verdict]} than {b} by {gap} turns"
+    p = "p < 0.001" if row.p_adjusted < 0.001 else f"p = {row.p_adjusted:.3f}"
+    return f"{claim} (95% interval {low} to {high}, {p})"
+
+
+def _figures(row: Any, value: float) -> tuple[str, str, str]:
+    return figures(value, row.difference_low, row.difference_high)
+
+
+def _advice(row: Any) -> str:
+    if not pd.isna(row.games_needed):
+        return f" If that gap is real, roughly {row.games_needed:,} games would show it."
+    return " With no gap so far, more games may never show one." if row.difference == 0 else ""
+
+
+def _opponent(comparison: Comparison, row: Any) -> str:
+    return str(row.hunter if comparison.role == "wumpus" else row.wumpus)
+
+
+def _print_gaps(comparison: Comparison, run: Path) -> None:
+    gaps = list(comparison.largest_gaps.itertuples())
+    numbers = "game", "grid", f"{comparison.a}'s turns", f"{comparison.b}'s turns"
+    say()
+    say("The games with the largest gap:")
+    print_table(
+        (numbers[0], "against", numbers[1], "teams", *numbers[2:]),
+        [(gap.game, _opponent(comparison, gap), gap.grid, gap.teams, gap.turns, gap.baseline_turns) for gap in gaps],
+        numeric=numbers,
+    )
+    key = MatchupKey(*(getattr(gaps[0], field) for field in MatchupKey._fields))
+    keys = [key, key._replace(wumpus=comparison.b)] if comparison.role == "wumpus" else [key]
+    say()
+    say("To watch the first:")
+    say(f"  {replay_command(run, keys, gaps[0].game)}")
