@@ -4,12 +4,13 @@ A template extends `base.html`, and fills its blocks `body`, `style` and `script
 controls. Pass data to a script with Jinja's `tojson`.
 """
 
+import re
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from arena.store.atomic import writing
 from arena.text import counted, printable
@@ -28,6 +29,11 @@ def write_page(path: Path, template: str, *, title: str, **context: Any) -> Path
     return path
 
 
+def prose(text: str) -> Markup:
+    """A description or message, with what it has in backticks set as code."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(printable(text))))
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(
@@ -39,6 +45,6 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.globals.update(version=VERSION, counted=counted)
-    environment.filters.update(without_folders=without_folders)
+    environment.filters.update(prose=prose, without_folders=without_folders)
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return environment
