@@ -30,7 +30,8 @@ from arena.cli._output import OutputFile, write_output
 @click.option("--mermaid", type=OutputFile(".mmd"), help="Write Mermaid instead; - is standard output.")
 def command(entry: str | None, svg: Path | None, mermaid: Path | None, **flags: Any) -> None:
     """Draw a tree: its shape, the branches that a run took, or its path for given positions."""
-    from arena.explain.show import Showing, print_drawings
+    from arena.explain.show import Showing
+    from arena.views.terminal.tree import print_drawings
 
     drawings = Showing(entry, **flags).drawings()
     if svg:

@@ -16,15 +16,14 @@ from arena.settings.values import team_sizes
 from arena.stats.wording import replay_command
 from arena.store.folder import RunFolder
 from arena.store.manifest import MatchupKey
-from arena.views.pages.replay import Screen, screen
 
 GAMES_LOOKED_AT = 1_000
 MOST_MOVES = 20_000
 
 
-class Telling(NamedTuple):
+class ExampleGame(NamedTuple):
     why: str
-    screen: Screen
+    episode: Episode
     command: str
     """To be run in the run's folder, whose path is not for a page that may be shared."""
 
@@ -38,15 +37,15 @@ class Candidates(NamedTuple):
     """A row for each matchup. A game without a capture counts as `max_turns`."""
 
 
-def telling_games(matchups: Matchups) -> list[Telling]:
+def example_games(matchups: Matchups) -> list[ExampleGame]:
     run = matchups.reports.run
     reasons: dict[tuple[tuple[MatchupKey, ...], int], str] = {}
     for why, keys, game in *_of_the_leader(matchups), *_first_error(matchups):
         reasons.setdefault((tuple(keys), int(game)), why)
     return [
-        Telling(
+        ExampleGame(
             why,
-            screen(Episode(run.manifest, [replay_game(run, key, game) for key in keys])),
+            Episode(run.manifest, [replay_game(run, key, game) for key in keys]),
             replay_command(Path(), keys, game),
         )
         for (keys, game), why in reasons.items()

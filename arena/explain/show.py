@@ -1,6 +1,5 @@
-"""`arena show`: which trees are meant, what is marked on them, and their look in the terminal."""
+"""`arena show`: which trees are meant, and what is marked on them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,10 +11,6 @@ from arena.explain.decision import Situation, decision_at, shape_of
 from arena.explain.drawing import Drawing
 from arena.files import read_files
 from arena.settings.values import cells
-from arena.views.terminal.console import say
-from arena.views.terminal.tree import print_tree
-
-BAR_WIDTH = 12
 
 
 @dataclass(frozen=True)
@@ -80,27 +75,3 @@ class Showing:
         given: dict[str, Any] = {"grid": max(grids, default=None), "turn": self.turn, "state": self.state}
         given["fog"] = fog if self.fog is None else self.fog
         return Situation(where, **{name: value for name, value in given.items() if value is not None})
-
-
-def print_drawings(drawings: Sequence[Drawing]) -> None:
-    for index, drawing in enumerate(drawings):
-        if index:
-            say()
-        say(drawing.title, "bold")
-        for caption in drawing.captions:
-            say(caption)
-        say()
-        numbers = range(len(drawing.outline))
-        styles = {number: "dim" for number in numbers if drawing.share(number) == 0}
-        styles |= dict.fromkeys(drawing.chances, "bold green")
-        print_tree(drawing.outline, {number: _note(drawing, number) for number in numbers}, styles)
-
-
-def _note(drawing: Drawing, number: int) -> str:
-    """Colour alone marks nothing, since it is lost in a pipe."""
-    share, note = drawing.share(number), drawing.share_text(number)
-    if share is not None:
-        note = (f"{note:>6} {'█' * round(share * BAR_WIDTH)}" if share else note).ljust(BAR_WIDTH + 9)
-    if number in drawing.chances:
-        note += f"◀ {drawing.chance_text(number)}"
-    return note.rstrip()

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 import arena
-from arena.explain.example_games import telling_games
+from arena.explain.example_games import example_games
 from arena.explain.matchups import Matchups
 from arena.text import printable
 from arena.views.charts.figures import Figures
@@ -104,10 +104,10 @@ def test_the_heat_map_puts_each_mean_in_its_cell():
 
 
 def test_the_replays_show_the_leader_winning_and_losing():
-    typical, upset = telling_games(Matchups(play("standard", "smell(radius=4)", games=60).reports, None))
+    typical, upset = example_games(Matchups(play("standard", "smell(radius=4)", games=60).reports, None))
     assert upset.why == "A game in which standard beats smell(radius=4)"
     (leader, other), (loser, winner) = (
-        [replay.ending.turns for replay in each.screen.episode.replays] for each in (typical, upset)
+        [replay.ending.turns for replay in each.episode.replays] for each in (typical, upset)
     )
     assert leader < other
     assert loser > winner
@@ -198,8 +198,8 @@ def test_a_column_of_means_has_one_number_of_decimals(unsolved):
 
 def test_trees_that_mostly_play_alike(unsolved, cli):
     run = play("smell(radius=[7,10])", games=200)
-    typical = telling_games(Matchups(run.reports, None))[0]
-    assert len({replay.ending.turns for replay in typical.screen.episode.replays}) == 2
+    typical = example_games(Matchups(run.reports, None))[0]
+    assert len({replay.ending.turns for replay in typical.episode.replays}) == 2
     assert run.comparisons.method.tolist() == ["bounded"]
     assert "so it is wide" in run.report().read_text()
     assert "so it is wide" in cli("compare", "run", "smell(radius=7)", "smell(radius=10)").stdout

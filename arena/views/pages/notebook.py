@@ -6,13 +6,12 @@ from arena.trees.layout import Layout
 from arena.trees.nodes import DecisionTreeNode
 from arena.trees.outline import outline_of
 from arena.views.pages.tree import standalone_svg
-from arena.wumpus_dt import WumpusDT
 
 
 def tree_svg(node: DecisionTreeNode) -> str | None:
     """None for a tree that is not yet whole, which a notebook then shows as text."""
     try:
-        layout = Layout(node.root if isinstance(node, WumpusDT) else node)
+        layout = Layout(node)
     except InputError:
         return None
     return standalone_svg([Drawing(outline_of(layout))])

@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 from arena.explain.drawing import Drawing
 from arena.explain.exact import exact_for_run
-from arena.explain.example_games import telling_games
+from arena.explain.example_games import example_games
 from arena.explain.matchups import Matchups
 from arena.explain.shares import with_shares
 from arena.game.matchup import ROLES
@@ -26,6 +26,7 @@ from arena.views.charts.figures import MOST_TREES, Figures, Panels
 from arena.views.charts.plots import Chart
 from arena.views.pages.leaderboard import board
 from arena.views.pages.rendering import write_page
+from arena.views.pages.replay import screen
 from arena.views.pages.tree import inline_svg, standalone_svg
 from arena.views.terminal.exact import ABOUT_THE_BEST
 from arena.views.wording import setting_name, turns
@@ -75,7 +76,7 @@ def write_report(reports: Reports, exact: bool = False) -> Path:
         hunters=board(reports, "hunter") if len(run.manifest.hunters) > 1 else None,
         figures=_figures(matchups, folder) if matchups.wumpuses else None,
         trees={role: list(_trees(reports, role, folder)) for role in ROLES},
-        telling=telling_games(matchups),
+        examples=[(why, screen(episode), command) for why, episode, command in example_games(matchups)],
         rows=list(matchups.table[:MOST_MATCHUPS].itertuples()),
         decimals=common_decimals(matchups.table[:MOST_MATCHUPS]),
         why_wide=WHY_WIDE,

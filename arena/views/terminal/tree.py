@@ -1,14 +1,40 @@
 """A tree's outline, drawn in the terminal."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from rich.text import Text
 
+from arena.explain.drawing import Drawing
 from arena.text import printable
 from arena.trees.outline import Outline
-from arena.views.terminal.console import console
+from arena.views.terminal.console import console, say
 
 LAST_NOTE_COLUMN = 72
+BAR_WIDTH = 12
+
+
+def print_drawings(drawings: Sequence[Drawing]) -> None:
+    for index, drawing in enumerate(drawings):
+        if index:
+            say()
+        say(drawing.title, "bold")
+        for caption in drawing.captions:
+            say(caption)
+        say()
+        numbers = range(len(drawing.outline))
+        styles = {number: "dim" for number in numbers if drawing.share(number) == 0}
+        styles |= dict.fromkeys(drawing.chances, "bold green")
+        print_tree(drawing.outline, {number: _note(drawing, number) for number in numbers}, styles)
+
+
+def _note(drawing: Drawing, number: int) -> str:
+    """Colour alone marks nothing, since it is lost in a pipe."""
+    share, note = drawing.share(number), drawing.share_text(number)
+    if share is not None:
+        note = (f"{note:>6} {'█' * round(share * BAR_WIDTH)}" if share else note).ljust(BAR_WIDTH + 9)
+    if number in drawing.chances:
+        note += f"◀ {drawing.chance_text(number)}"
+    return note.rstrip()
 
 
 def print_tree(
