@@ -12,6 +12,9 @@ from arena.trees.mob import FleeDecision as FleeDecision
 from arena.trees.mob import SeekDecision as SeekDecision
 from arena.trees.mob import StationaryDecision as StationaryDecision
 from arena.trees.nodes import ActionNode, DecisionNode, DecisionTreeNode, MultiDecision
+from arena.trees.ranges import Between as Between
+from arena.trees.ranges import Letters as Letters
+from arena.trees.ranges import Named as Named
 from arena.trees.states import *  # noqa: F403
 from arena.trees.states import StateMachine
 from arena.trees.steps import ANY_STEP, EAST, GRAB, NORTH, SOUTH, STAY, WEST, toward
@@ -25,10 +28,16 @@ if TYPE_CHECKING:
     from arena.api.run import load as load
     from arena.api.solve import solve as solve
     from arena.api.tournament import tournament as tournament
+    from arena.entries.editable import read_tree as read_tree
+    from arena.entries.tree_spec import NodeSpec as NodeSpec
+    from arena.entries.tree_spec import TreeSpec as TreeSpec
     from arena.wumpus_dt import WumpusDT
 
 # Imported on first use, so that a game that only embeds a tree starts quickly.
 _LAZY = {
+    "NodeSpec": "arena.entries.tree_spec",
+    "TreeSpec": "arena.entries.tree_spec",
+    "read_tree": "arena.entries.editable",
     "Run": "arena.api.run",
     "benchmark": "arena.api.bench",
     "profile": "arena.api.bench",

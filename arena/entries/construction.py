@@ -1,17 +1,97 @@
 """Making a node for a tree file, however its class's constructor is written."""
 
-from inspect import BoundArguments, Parameter
-from typing import Any
+from __future__ import annotations
 
-from arena.trees.catalog import BUILT_IN, NodeClass
+from collections.abc import Mapping, Sequence
+from copy import copy
+from inspect import BoundArguments, Parameter
+from typing import TYPE_CHECKING, Any
+
+from arena.entries.calls import evaluate, split_call
+from arena.errors import InputError, brief, unknown
+from arena.trees.catalog import BUILT_IN, Catalog, NodeClass, usage
 from arena.trees.layout import overrides
-from arena.trees.nodes import DecisionNode, DecisionTreeNode, constructor_of
+from arena.trees.nodes import ActionNode, DecisionNode, DecisionTreeNode, MultiDecision, constructor_of, own_parameters
 from arena.world import Character
 
+if TYPE_CHECKING:
+    from arena.entries.tree_spec import NodeSpec
+
 SETTERS = {"if_true": "set_true", "if_false": "set_false"}
+FAMILIES = {"action": ActionNode, "if": DecisionNode, "switch": MultiDecision, "choose": MultiDecision}
+WRITTEN_AS: dict[type, tuple[str, str]] = {
+    DecisionNode: ("a decision", "write `if: {name}` with `then:` and `else:`"),
+    MultiDecision: ("a many-way decision", "write `switch: {name}` with `cases: [...]`"),
+    ActionNode: ("an action", "it is a leaf, and takes no branches"),
+}
 
 
-def construct(
+def make_node(
+    spec: NodeSpec,
+    catalog: Catalog,
+    me: Character,
+    target: Character,
+    children: list[DecisionTreeNode],
+    params: Mapping[str, Any],
+) -> DecisionTreeNode:
+    kind = catalog[split_call(spec.call)[0]]
+    if not issubclass(kind, FAMILIES[spec.form]):
+        what, advice = next(words for family, words in WRITTEN_AS.items() if issubclass(kind, family))
+        raise InputError(f"{kind.__name__} is {what}: {advice.format(name=kind.__name__)}")
+    arguments = _bind(spec, kind, params)
+    branches: dict[str, Any] = {"children": children}
+    if FAMILIES[spec.form] is not MultiDecision:
+        branches = dict(zip(("if_true", "if_false"), children, strict=False))
+    try:
+        node = _construct(kind, me, target, arguments, branches)
+    except InputError as error:
+        raise InputError(f"{kind.__name__}: {error.cause}") from None
+    except Exception as error:
+        given = ", ".join(f"{name}={brief(value)}" for name, value in arguments.items())
+        raise InputError(f"{kind.__name__}({given}) raised {type(error).__name__}: {error}") from None
+    vars(node)["_line_in_file"] = spec.line
+    return node
+
+
+def _bind(spec: NodeSpec, kind: NodeClass, params: Mapping[str, Any]) -> dict[str, Any]:
+    def parameter(word: str) -> Any:
+        if word not in params and word in ("me", "target"):
+            raise InputError(f"leave out `{word}`: a tree file gives only a node's own arguments, as in {usage(kind)}")
+        if word not in params:
+            raise InputError(f'{unknown("parameter", word, params)} (for the text itself, write "{word}")')
+        return copy(params[word])  # a node may change a list
+
+    own = own_parameters(kind)
+    given = [(keyword, evaluate(syntax, parameter)) for keyword, syntax in split_call(spec.call)[1]]
+    if isinstance(spec.weights, tuple):
+        given.append(("weights", [parameter(each) if isinstance(each, str) else each for each in spec.weights]))
+    elif spec.weights is not None:
+        given.append(("weights", parameter(spec.weights) if isinstance(spec.weights, str) else spec.weights))
+    arguments = name_arguments(usage(kind), [each.name for each in own], given)
+    for each in own:
+        if each.name not in arguments and each.default is Parameter.empty:
+            may_be_target = kind not in BUILT_IN.values() and not constructor_of(kind).target and each is own[0]
+            hint = "; if that is the opponent, name the parameter `target`" if may_be_target else ""
+            raise InputError(f"{usage(kind)} is missing its argument {each.name!r}{hint}")
+    return arguments
+
+
+def name_arguments(callee: str, names: list[str], given: Sequence[tuple[str | None, Any]]) -> dict[str, Any]:
+    """Match arguments, given by position or keyword, with the parameters' names."""
+    arguments: dict[str, Any] = {}
+    for position, (keyword, value) in enumerate(given):
+        if keyword is None and position >= len(names):
+            raise InputError(f"{callee} takes {len(names) or 'no'} argument(s), so {brief(value)} is one too many")
+        name = keyword or names[position]
+        if name not in names:
+            raise InputError(f"{callee}: {unknown('parameter', name, names)}")
+        if name in arguments:
+            raise InputError(f"{callee} is given {name} twice")
+        arguments[name] = value
+    return arguments
+
+
+def _construct(
     kind: NodeClass, me: Character, target: Character, arguments: dict[str, Any], branches: dict[str, Any]
 ) -> DecisionTreeNode:
     """What the constructor has no parameter for is given to the node afterwards."""

@@ -3,6 +3,7 @@
 from arena import validate
 from arena.errors import InputError, brief
 from arena.trees.nodes import ActionNode
+from arena.trees.ranges import Letters
 from arena.trees.steps import ANY_STEP, DIRECTIONS, EAST, GRAB, NORTH, SOUTH, STAY, WEST, toward
 from arena.world import Character
 
@@ -63,6 +64,8 @@ class Wait(ActionNode):
 class Step(ActionNode):
     """One step: `"north"`, `"south"`, `"east"` or `"west"`."""
 
+    ranges = {"direction": list(DIRECTIONS)}
+
     def __init__(self, me: Character, direction: str) -> None:
         super().__init__(me)
         self.direction = validate.one_of("direction", direction, DIRECTIONS)
@@ -77,6 +80,8 @@ class Step(ActionNode):
 
 class Patrol(ActionNode):
     """One letter of `route` each turn, over and over: `N`, `S`, `E`, `W`, or `.` to wait."""
+
+    ranges = {"route": Letters("NSEW.", longest=32)}
 
     def __init__(self, me: Character, route: str) -> None:
         super().__init__(me)

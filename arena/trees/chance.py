@@ -7,11 +7,14 @@ from typing import Unpack
 from arena import validate
 from arena.errors import InputError, brief
 from arena.trees.nodes import Branches, DecisionNode, DecisionTreeNode, MultiDecision
+from arena.trees.ranges import Between
 from arena.world import Character
 
 
 class RandomDecision(DecisionNode):
     """With probability `p`."""
+
+    ranges = {"p": Between(0, 1)}
 
     def __init__(self, me: Character, p: float = 0.5, **branches: Unpack[Branches]) -> None:
         super().__init__(me, **branches)

@@ -10,6 +10,8 @@ from arena.world import Character, in_line
 class IsVisible(DecisionNode):
     """The target is in my row or column, and no more than `sight` cells away."""
 
+    ranges = {"sight": [*range(1, 13), None]}
+
     def __init__(
         self, me: Character, target: Character, sight: float | None = None, **branches: Unpack[Branches]
     ) -> None:
@@ -33,6 +35,8 @@ class IsColocated(DecisionNode):
 class IsWithin(DecisionNode):
     """The Manhattan distance to the target is at most `radius`."""
 
+    ranges = {"radius": range(1, 17)}
+
     def __init__(self, me: Character, target: Character, radius: float, **branches: Unpack[Branches]) -> None:
         super().__init__(me, target, **branches)
         self.radius = validate.number("radius", radius, 0)
@@ -43,6 +47,8 @@ class IsWithin(DecisionNode):
 
 class DistanceDecision(DecisionNode):
     """The straight-line distance to the target is less than `distance`."""
+
+    ranges = {"distance": [1.2, 1.5, 2.1, 2.5, 3, 3.5, *range(4, 13)]}
 
     def __init__(self, me: Character, target: Character, distance: float, **branches: Unpack[Branches]) -> None:
         super().__init__(me, target, **branches)
@@ -56,6 +62,8 @@ class DistanceDecision(DecisionNode):
 class Every(DecisionNode):
     """The turn number is a multiple of `turns`."""
 
+    ranges = {"turns": range(2, 13)}
+
     def __init__(self, me: Character, turns: int, **branches: Unpack[Branches]) -> None:
         super().__init__(me, **branches)
         self.turns = validate.whole("turns", turns, 1)
@@ -66,6 +74,8 @@ class Every(DecisionNode):
 
 class SawRecently(DecisionNode):
     """My sighting was made in the last `turns` turns, this one included."""
+
+    ranges = {"turns": [*range(1, 13), 14, 16, 20, 24, 32, 48, 64]}
 
     def __init__(self, me: Character, turns: int, **branches: Unpack[Branches]) -> None:
         super().__init__(me, **branches)

@@ -6,6 +6,7 @@ from typing import Unpack
 from arena import validate
 from arena.errors import InputError, unknown
 from arena.trees.nodes import ActionNode, Branches, DecisionNode, DecisionTreeNode
+from arena.trees.ranges import Named
 from arena.world import Character
 
 
@@ -19,6 +20,8 @@ class KeepState(ActionNode):
 class ChangeState(ActionNode):
     """Switches to the state `name`, whose subtree then picks the action."""
 
+    ranges = {"name": Named.STATE}
+
     def __init__(self, me: Character, name: str) -> None:
         super().__init__(me)
         self.name = validate.text("name", name)
@@ -29,6 +32,8 @@ class ChangeState(ActionNode):
 
 class IsState(DecisionNode):
     """I am in the state `name`."""
+
+    ranges = {"name": Named.STATE}
 
     def __init__(self, me: Character, name: str, **branches: Unpack[Branches]) -> None:
         super().__init__(me, **branches)
