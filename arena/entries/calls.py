@@ -3,11 +3,13 @@
 import ast
 import warnings
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from arena.errors import InputError, brief
 
 WORDS = {"true": True, "false": False, "none": None, "null": None}
+SWITCHES = {"yes": True, "on": True, "no": False, "off": False}
+"""YAML's other words for true and false."""
 MAX_LENGTH = 200_000
 
 
@@ -16,18 +18,25 @@ class Argument(NamedTuple):
     syntax: ast.expr
 
 
-def split_call(text: str) -> tuple[str, list[Argument]]:
+def python_syntax(text: str) -> ast.Module:
+    """Text that won't parse is an empty module."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(text)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return ast.Module([], [])
+
+
+def split_call(text: str, as_typed: str = "") -> tuple[str, list[Argument]]:
     name, bracket, rest = text.strip().partition("(")
     if not bracket:
         return name, []
-    problem = InputError(f"can't read the arguments of {brief(text)}{_hint(text)}")
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            call = ast.parse(f"f({rest[:MAX_LENGTH]}", mode="eval").body
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        raise problem from None
-    if not (isinstance(call, ast.Call) and isinstance(call.func, ast.Name)):
-        raise problem
+    problem = InputError(f"can't read the arguments of {brief(as_typed or text)}{_hint(text)}")
+    match python_syntax(f"f({rest[:MAX_LENGTH]}").body:
+        case [ast.Expr(value=ast.Call(func=ast.Name()) as call)]:
+            pass
+        case _:
+            raise problem
     keywords = [keyword.arg for keyword in call.keywords]
     for keyword in keywords:
         if keyword is None or keywords.count(keyword) > 1:
@@ -42,7 +51,7 @@ def _hint(text: str) -> str:
     return '; write them like (3), (radius=3) or ("east"), with text in straight quotes'
 
 
-def evaluate(syntax: ast.expr, bare_word: Callable[[str], Any]) -> Any:
+def evaluate(syntax: ast.expr, bare_word: Callable[[str], object]) -> object:
     """A literal, a list, or a word, which means what `bare_word` says."""
     match syntax:
         case ast.Constant(value=bool() | int() | float() | str() | None as value):

@@ -9,13 +9,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from arena.entries import roster
-from arena.entries.calls import evaluate, split_call
 from arena.entries.folders import SUFFIXES, files_in, names_in
+from arena.entries.sweeps import Axis, read_axes, with_arguments
 from arena.entries.tree import Build, Tree, TreeSource
-from arena.errors import InputError, brief, unknown
+from arena.errors import InputError, blame, brief, unknown
 from arena.files import File, read_file
 from arena.limits import MAX_MATCHUPS, MAX_TEAM
 from arena.text import printable
@@ -36,6 +36,31 @@ class Entry:
     trees: tuple[TreeSource, ...]
     in_folder: bool = False
     """Whether a tree of it was found in a folder. If it won't load, a tournament goes on without it."""
+
+
+class Template(NamedTuple):
+    source: TreeSource
+    axes: tuple[Axis, ...]
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """An entry whose lists and ranges are still open."""
+
+    members: tuple[Template, ...]
+
+    @property
+    def axes(self) -> list[Axis]:
+        return [axis for member in self.members for axis in member.axes if axis.is_swept]
+
+    def entry(self, values: Iterable[object]) -> Entry:
+        """The entry that has one of `values` for each of `axes`."""
+        given = iter(values)
+        team = tuple(
+            with_arguments(source, axes, [a.choice(next(given)) if a.is_swept else a.choices()[0] for a in axes])
+            for source, axes in self.members
+        )
+        return Entry("+".join(tree.name for tree in team), team)
 
 
 @dataclass(frozen=True)
@@ -60,19 +85,36 @@ class Resolver:
         self._found_in_folders: set[object] = set()
 
     def entries(self, spec: EntrySpec) -> list[Entry]:
-        if callable(spec):
-            members = [[self._allowed(_function_source(spec))]]
-        elif isinstance(spec, str | os.PathLike):
-            members = []
-            for part in self._members(os.fspath(spec)):
-                members.append(self._variants(part))
-                _require_few(math.prod(map(len, members)), spec)
-        else:
-            raise InputError(f"an entry must be a name, a path or a build function, not {brief(spec)}")
+        members: list[list[TreeSource]] = []
+        for templates in self._templates(spec):
+            choices = [[axis.choices() for axis in axes] for _, axes in templates]
+            count = sum(math.prod(map(len, each)) for each in choices)
+            _require_few(count * math.prod(map(len, members)), spec)
+            members.append(
+                [
+                    with_arguments(*template, chosen)
+                    for template, each in zip(templates, choices, strict=True)
+                    for chosen in itertools.product(*each)
+                ]
+            )
         in_folder = [any(tree.reading in self._found_in_folders for tree in trees) for trees in members]
         return [
             Entry("+".join(tree.name for tree in team), team, any(in_folder)) for team in itertools.product(*members)
         ]
+
+    def sweep(self, spec: EntrySpec) -> Sweep:
+        members = list(self._templates(spec))
+        if any(len(templates) != 1 for templates in members):
+            raise InputError(f"{brief(spec)} is a folder of several entries; give one")
+        return Sweep(tuple(templates[0] for templates in members))
+
+    def _templates(self, spec: EntrySpec) -> Iterator[list[Template]]:
+        """For each member of a team, the trees that it may be."""
+        if callable(spec):
+            return iter([[Template(self._allowed(_function_source(spec)), ())]])
+        if not isinstance(spec, str | os.PathLike):
+            raise InputError(f"an entry must be a name, a path or a build function, not {brief(spec)}")
+        return map(self._member, self._members(os.fspath(spec)))
 
     def one_tree(self, spec: EntrySpec) -> TreeSource:
         trees = [tree for entry in self.entries(spec) for tree in entry.trees]
@@ -99,32 +141,14 @@ class Resolver:
         ahead = re.finditer(r"[(+]|$", text[reaching : reaching + LONGEST_FILE_NAME])
         return any(self._is_path(text[start : reaching + sign.start()].strip()) for sign in ahead)
 
-    def _variants(self, text: str) -> list[TreeSource]:
+    def _member(self, text: str) -> list[Template]:
         if self._is_path(text):
-            return self._sources(text)
+            return [Template(source, ()) for source in self._sources(text)]
         brackets = [index for index, letter in enumerate(text[:LONGEST_PATH]) if letter == "("]
         split = next((index for index in reversed(brackets) if self._is_path(text[:index])), [*brackets, len(text)][0])
         sources = self._sources(text[:split].strip())
-        lines = f"f{text[split:]}".encode(errors="replace").splitlines()
-        try:
-            choices = [
-                list(_choices(keyword, evaluate(syntax, str), syntax, lines))
-                for keyword, syntax in split_call(text[split:])[1]
-            ]
-        except InputError as error:
-            raise InputError(f"{text[:split]}: {error}") from None
-        if not choices:
-            return sources
-        _require_few(len(sources) * math.prod(map(len, choices)), text)
-        return [
-            replace(
-                source,
-                name=f"{source.name}({', '.join(shown for shown, _ in chosen)})",
-                arguments=tuple(argument for _, argument in chosen),
-            )
-            for source in sources
-            for chosen in itertools.product(*choices)
-        ]
+        with blame(text[:split]):
+            return [Template(source, read_axes(text[split:], source)) for source in sources]
 
     def _sources(self, name: str) -> list[TreeSource]:
         path = self._path(name)
@@ -194,17 +218,6 @@ def require_distinct_names(entries: Iterable[Entry]) -> None:
         if count > 1:
             paths = ", ".join(entry.trees[0].file.path for entry in entries if entry.name == name)
             raise InputError(f"two entries are named {name!r} ({paths}); rename or drop one")
-
-
-def _choices(
-    keyword: str | None, value: Any, syntax: Any, lines: list[bytes]
-) -> Iterator[tuple[str, tuple[str | None, Any]]]:
-    """Each value of an argument, with the words that stand for it in the entry's name. A list is a sweep."""
-    if value == []:
-        raise InputError(f"the sweep of {keyword or 'an argument'} has no values")
-    for each, part in zip(value, syntax.elts, strict=True) if isinstance(value, list) else [(value, syntax)]:
-        typed = lines[part.lineno - 1][part.col_offset : part.end_col_offset].decode(errors="replace")
-        yield f"{keyword}={typed}" if keyword else typed, (keyword, each)
 
 
 def _require_few(count: int, spec: object) -> None:

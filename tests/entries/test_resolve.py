@@ -5,6 +5,7 @@ import pytest
 from arena import InputError, Search
 from arena.entries.packed import pack
 from arena.entries.resolve import Resolver, require_distinct_names, told_apart
+from arena.entries.sweeps import Range
 from arena.files import read_file, read_files
 from arena.usercode.neighbours import neighbours_of
 
@@ -21,6 +22,10 @@ def names(*specs, **options):
     [
         ("Standard", ["standard"]),
         ("smell(radius=[1, 2])", ["smell(radius=1)", "smell(radius=2)"]),
+        ("smell(radius=1..3)", ["smell(radius=1)", "smell(radius=2)", "smell(radius=3)"]),
+        ("coward(-1 .. 0, slip=.5)", ["coward(-1, slip=.5)", "coward(0, slip=.5)"]),
+        ("smell([1..2, 8])", ["smell(1)", "smell(2)", "smell(8)"]),
+        ("patrol('1..2')", ["patrol('1..2')"]),
         ("driver + blocker", ["driver+blocker"]),
         ("smell([1,2])+standard", ["smell(1)+standard", "smell(2)+standard"]),
         ("patrol('N+S')", ["patrol('N+S')"]),
@@ -28,6 +33,42 @@ def names(*specs, **options):
 )
 def test_names_sweeps_and_teams(spec, expected):
     assert names(spec) == expected
+
+
+@pytest.mark.parametrize(
+    "arguments, words",
+    [("0.0..0.9", "only `arena tune`"), ("8..1", "is empty"), ("1..9999999999", "limit"), ("1...3", "can't read")],
+)
+def test_a_range_that_cannot_be_listed_is_refused(arguments, words):
+    with pytest.raises(InputError, match=words):
+        names(f"smell({arguments})")
+
+
+def test_a_sweep_keeps_its_lists_and_ranges_open():
+    sweep = Resolver().sweep("coward(4, slip=0.0..0.9)+smell([1, 2])")
+    assert [(axis.parameter, axis.is_swept) for axis in sweep.axes] == [("slip", True), ("radius", True)]
+    assert sweep.axes[0].values == Range(0, 0.9)
+    entry = sweep.entry([0.25, 2])
+    assert entry.name == "coward(4, slip=0.25)+smell(2)"
+    assert entry.trees[0].load().params == {"radius": 4, "slip": 0.25}
+
+
+@pytest.mark.parametrize("suffix", ["py", "yaml"])
+@pytest.mark.parametrize(
+    "parameter, typed, values",
+    [
+        ("bold", "no", [False]),
+        ("bold", "[On, OFF]", [True, False]),
+        ("mode", "off", ["off"]),
+        ("odds", "[1, 5]", [[1, 5]]),
+        ("odds", "[[1, 5], [2, 2]]", [[1, 5], [2, 2]]),
+    ],
+)
+def test_a_default_says_how_an_argument_is_meant(write, suffix, parameter, typed, values):
+    write("mix.py", "EVEN = [1, 1]\ndef build(me, target, bold=True, mode='calm', *, odds=EVEN): pass")
+    write("mix.yaml", "params: {bold: yes, mode: calm, odds: [1, 1]}\ntree: Wait")
+    entries = Resolver().entries(f"mix.{suffix}({parameter}={typed})")
+    assert [entry.trees[0].load().params[parameter] for entry in entries] == values
 
 
 def test_an_existing_path_is_taken_whole(write):
