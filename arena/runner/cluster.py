@@ -26,21 +26,23 @@ from arena.settings.options import Limits
 FULL_CHUNKS_PER_BUNDLE = 4
 SECONDS_TO_CONNECT = 10
 SECONDS_BETWEEN_COUNTS = 2
-PLAYING_CODE = ("world.py", "trees/*.py", "compiler/*.py", "entries/*.py", "game/**/*.py", "runner/*.py")
 # An expression rather than a function of ours, so that a worker with any release, or none, can give its answer.
 ASK_RELEASE = "__import__('importlib').import_module('arena.runner.cluster').release()"
 
 
 def release() -> str:
-    """Two checkouts can have one version number, so the code that plays is compared too."""
+    """Two checkouts can have one version number, so their code is compared too."""
     python = ".".join(map(str, sys.version_info[:2]))
     return f"wumpus-arena {version.VERSION} (code {_code_digest()}, Python {python})"
 
 
 @cache
 def _code_digest() -> str:
-    paths = sorted(path for pattern in PLAYING_CODE for path in Path(version.__file__).parent.glob(pattern))
-    return hashlib.sha256("".join(path.read_text(encoding="utf-8") for path in paths).encode()).hexdigest()[:8]
+    package = Path(version.__file__).parent
+    # The roster and the configs travel as text, and a checkout keeps them outside the package.
+    paths = (path for path in package.rglob("*.py") if path.relative_to(package).parts[0] not in ("agents", "configs"))
+    texts = sorted(path.read_text(encoding="utf-8") for path in paths)
+    return hashlib.sha256("".join(texts).encode()).hexdigest()[:8]
 
 
 class Bundle:

@@ -5,8 +5,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from arena.errors import InputError
-from arena.store.folder import MANIFEST, RESULTS, RunFolder
+from arena.store.folder import MANIFEST, RunFolder
 from arena.store.manifest import OK, Manifest, StoredEntry, StoredTree
+from arena.store.outputs import RESULTS
 
 FIXED_SETTINGS = ("seed", "max_turns", "hold", "fog", "start", "record")
 MOST_CHANGES_SHOWN = 5

@@ -19,9 +19,9 @@ from arena.settings.options import Options
 from arena.settings.request import Request
 from arena.store.block_writer import write_block
 from arena.store.blocks import Block, Stop
-from arena.store.claim import claimed, require_free
-from arena.store.folder import MANIFEST, RESULTS, RunFolder
+from arena.store.folder import MANIFEST, RunFolder, locked, require_no_run
 from arena.store.manifest import Manifest
+from arena.store.outputs import RESULTS, output_folder
 from arena.text import counted
 
 COMPILING = "Compiling the engine and the nodes. This is done once, and later runs start at once."
@@ -35,7 +35,7 @@ def play_tournament(
     """`finish` is called while the folder is still locked: at the end, or after Ctrl-C, which is then raised again."""
     options = request.options
     if options.out and not options.resume:
-        require_free(options.out)
+        require_no_run(options.out)
     with ExitStack() as folder_lock, ExitStack() as executors:
         workers = executors.enter_context(Workers(options.limits, quiet=True))
         local = executors.enter_context(LocalExecutor(options.workers, workers))
@@ -43,7 +43,9 @@ def play_tournament(
         out = options.out or (run_meant(lineup.manifest) if options.resume else None)
         disk.require_room(out or RESULTS, lineup.settings, len(lineup.wumpuses) * len(lineup.hunters))
         executor = _cluster(options, progress, executors) if options.scheduler else local
-        remainder = _open(folder_lock.enter_context(claimed(out)), lineup.manifest, options, progress)
+        folder = folder_lock.enter_context(output_folder(out))
+        folder_lock.enter_context(locked(folder))
+        remainder = _open(folder, lineup.manifest, options, progress)
         try:
             with executors.pop_all():
                 _play(lineup, remainder, executor, options, progress)
@@ -69,7 +71,7 @@ def _open(folder: Path, manifest: Manifest, options: Options, progress: Progress
     if stored:
         require_resumable(stored, manifest)
     else:
-        require_free(folder)
+        require_no_run(folder)
     remainder = Remainder(run := RunFolder(folder, manifest))
     if stored:
         progress.note(f"Resuming {folder}, which holds {counted(remainder.games_kept, 'game')}.")

@@ -60,7 +60,8 @@ def _joined(parts: list[pa.Table]) -> pa.Table:
 
 
 def _write_parquet(path: Path, schema: pa.Schema, parts: Iterable[pa.Table]) -> None:
-    with pq.ParquetWriter(path, schema) as file:
+    # Opened here, because Arrow takes a name for a URI if it can.
+    with path.open("wb") as stream, pq.ParquetWriter(stream, schema) as file:
         for part in parts:
             file.write_table(part)
 

@@ -5,21 +5,21 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
-from contextlib import suppress
-from datetime import datetime
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
+
+from filelock import FileLock, Timeout
 
 from arena.errors import InputError, blame
 from arena.store.atomic import writing
 from arena.store.blocks import GAMES, TURNS, Block, matchups_digest
 from arena.store.manifest import Manifest
+from arena.store.outputs import require_unused
 
 MANIFEST = "run.json"
-RESULTS = Path("results")
 REPORTS = ("summary", "leaderboard", "hunter_leaderboard", "comparisons", "capture_curve", "nodes")
 REPORT_FILES = ("games.csv", "report.html", *(f"{report}.csv" for report in REPORTS))
-OWN_NAMES = (MANIFEST, GAMES, TURNS, "figures", *REPORT_FILES)
 BLOCK_NAME = re.compile(r"[0-9]+-[0-9]+-[0-9a-f]+-[0-9a-f]+\.parquet")
 
 
@@ -78,12 +78,17 @@ class RunFolder:
         return matchups_digest(self.manifest.matchups)
 
 
-def fresh_folder() -> Path:
-    """A new, empty folder under `results/`, named by the time."""
-    RESULTS.mkdir(exist_ok=True)
-    name, attempt = datetime.now().strftime("%Y-%m-%d_%H%M%S"), 0
-    while True:
-        attempt += 1
-        with suppress(FileExistsError):
-            (path := RESULTS / (f"{name}_{attempt}" if attempt > 1 else name)).mkdir()
-            return path
+def require_no_run(folder: Path) -> None:
+    require_unused(folder, [MANIFEST], "choose another, or add --resume to go on with its run")
+    require_unused(folder, (GAMES, TURNS, "figures", *REPORT_FILES))
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """One process writes a run at a time. The system frees the lock of one that dies."""
+    try:
+        lock = FileLock(folder / ".lock").acquire(blocking=False)
+    except Timeout:
+        raise InputError("another process is writing this run; wait for it, or stop it", str(folder)) from None
+    with lock:
+        yield

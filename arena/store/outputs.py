@@ -1,17 +1,19 @@
-"""The folder that a solution, a benchmark or a scene is written to. It may hold anything but their own files."""
+"""The folder that a command writes to. It may hold anything but the command's own files."""
 
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from arena.errors import InputError
-from arena.store.folder import RESULTS, fresh_folder
+
+RESULTS = Path("results")
 
 
 @contextmanager
-def output_folder(out: Path | None, names: Sequence[str]) -> Iterator[Path]:
+def output_folder(out: Path | None, names: Sequence[str] = ()) -> Iterator[Path]:
     """Finds out that results can't be kept before any time is spent on them. A new folder left empty is removed."""
     try:
         is_new = out is None or not out.exists()
@@ -29,10 +31,19 @@ def output_folder(out: Path | None, names: Sequence[str]) -> Iterator[Path]:
                 folder.rmdir()
 
 
-def require_unused(folder: Path, names: Sequence[str]) -> None:
+def require_unused(folder: Path, names: Sequence[str], advice: str = "choose another") -> None:
     """Ask again just before writing, since another command may have finished there meanwhile."""
     for name in names:
         if os.path.lexists(folder / name):
-            raise InputError(
-                f"this folder already holds {name}, which is never overwritten; choose another", str(folder)
-            )
+            raise InputError(f"this folder already holds {name}, which is never overwritten; {advice}", str(folder))
+
+
+def fresh_folder() -> Path:
+    """A new, empty folder under `results/`, named by the time."""
+    RESULTS.mkdir(exist_ok=True)
+    name, attempt = datetime.now().strftime("%Y-%m-%d_%H%M%S"), 0
+    while True:
+        attempt += 1
+        with suppress(FileExistsError):
+            (path := RESULTS / (f"{name}_{attempt}" if attempt > 1 else name)).mkdir()
+            return path

@@ -15,8 +15,7 @@ import pytest
 import arena
 from arena import InputError, Search, Wait
 from arena.runner import disk, executor
-from arena.store.claim import claimed
-from arena.store.folder import RunFolder
+from arena.store.folder import RunFolder, locked
 from tests.runner import kill_at_moments
 from tests.runner.helpers import (
     SMALL,
@@ -243,6 +242,6 @@ def test_a_damaged_file_is_never_counted_and_is_played_again(games_played, table
 
 def test_two_cannot_write_one_run():
     before = stored_bytes(run := play(wumpuses="standard", out="run"))
-    with claimed(Path("run")), pytest.raises(InputError, match="another process is writing this run"):
+    with locked(Path("run")), pytest.raises(InputError, match="another process is writing this run"):
         play(wumpuses="standard", games=99, out="run", resume=True)
     assert stored_bytes(run) == before

@@ -11,8 +11,9 @@ from arena.runner.lineup import Lineup
 from arena.settings.request import make_request
 from arena.store.atomic import writing
 from arena.store.block_writer import write_block
-from arena.store.folder import RunFolder, fresh_folder
+from arena.store.folder import RunFolder
 from arena.store.manifest import Manifest
+from arena.store.outputs import fresh_folder
 
 GAMES = 100_000
 

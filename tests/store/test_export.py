@@ -34,6 +34,14 @@ def test_an_export_holds_the_table(run, cli, table, suffix, read, monkeypatch):
     assert read(f"out.{suffix}").convert_dtypes().to_csv() == expected.to_csv()
 
 
+@pytest.mark.parametrize("folder", ["run-13:14", "s3:", "é %20"])
+@pytest.mark.parametrize("name", ["games.parquet", "games.csv"])
+def test_a_path_is_never_taken_for_an_address(cli, folder, name):
+    arena.tournament(wumpuses="standard", games=3, out=folder)
+    assert cli("export", folder, "games", f"{folder}/all_{name}").stdout.startswith("Wrote 3 rows")
+    assert Path(folder, f"all_{name}").stat().st_size
+
+
 def test_filters_select_rows(run, cli):
     cli("export", run.path, "games", "out.csv", "-w", "chaser", "--grid", 6, "--game", 7, "--game", 2)
     found = [(row["wumpus"], row["grid"], row["game"]) for row in rows_of("out.csv")]
