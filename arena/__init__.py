@@ -55,6 +55,16 @@ __all__ = [
 __all__ += list(BUILT_IN)
 
 
+def _draw(node: DecisionTreeNode) -> str | None:
+    from arena.views.pages.notebook import tree_svg
+
+    return tree_svg(node)
+
+
+# A notebook displays a node as the tree below it. That is set up here, so that the trees know nothing of the views.
+DecisionTreeNode._repr_svg_ = _draw  # type: ignore[attr-defined]
+
+
 def __getattr__(name: str) -> Any:
     if name == "mob":
         return import_module("arena.mob")

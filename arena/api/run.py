@@ -107,7 +107,7 @@ class Run:
             replay = replay_game(self.folder, key, game, may_run, time_limit=time_limit, memory_limit=memory_limit)
             for warning in replay.warnings:
                 warnings.warn(printable(f"{key.wumpus} against {key.hunter}, game {game}: {warning}"), stacklevel=2)
-            parts.append(tables.turns_rows(key, replay.moves))
+            parts += (tables.turns_rows(key, moves) for moves in replay.moves())
         return tables.data_frame("turns", parts)
 
     def report(self, exact: bool = False) -> Path:

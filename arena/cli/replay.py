@@ -33,25 +33,26 @@ def command(run: str, game: int, first: int | None, html: Path | None, yes: bool
 
     The exit status is 1 if the game does not end as it did in the run.
     """
-    from arena.explain.episode import Episode
+    from arena.explain.episode import MOVES_ON_A_PAGE, Episode
     from arena.explain.replay import needs_trust, replay_game
     from arena.store.folder import RunFolder
     from arena.views.pages.replay import replay_page
-    from arena.views.terminal.replay import print_replay
+    from arena.views.terminal.replay import MOST_MOVES, print_replay
 
     folder = RunFolder.open(run)
     limits = {name: flags.pop(name) for name in ("time_limit", "memory_limit")}
     keys = _choose(folder, **flags)
     if not yes and (untrusted := [key for key in keys if needs_trust(folder, key, game)]):
         yes = _ask(folder, untrusted)
-    episode = Episode(folder.manifest, [replay_game(folder, key, game, yes, **limits) for key in keys])
+    replays = [replay_game(folder, key, game, yes, **limits) for key in keys]
+    episode = Episode(folder.manifest, replays, first, MOVES_ON_A_PAGE if html else MOST_MOVES)
     if html:
-        write_output(html, replay_page(episode, first))
-        for warning in (warning for replay in episode.replays for warning in replay.warnings):
+        write_output(html, replay_page(episode))
+        for warning in (warning for replay in replays for warning in replay.warnings):
             complain(warning, "warning")
     else:
-        print_replay(episode, first)
-    if any(replay.mismatch for replay in episode.replays):
+        print_replay(episode)
+    if any(replay.mismatch for replay in replays):
         sys.exit(FAILED)
 
 

@@ -17,6 +17,8 @@ class Drawing:
     captions: tuple[str, ...] = ()
     visits: Sequence[int] | None = None
     """How often each node was visited in a run."""
+    fogged: Sequence[int] | None = None
+    """How many of those visits the fog cut short."""
     chances: Mapping[int, float] = field(default_factory=dict)
     """The nodes that one decision may pass, each with its probability."""
 
@@ -31,12 +33,17 @@ class Drawing:
         share = self.share(number)
         return "" if share is None else percent(share) if share else NEVER_TAKEN
 
+    def fog_text(self, number: int) -> str:
+        if not (self.visits and self.fogged and self.fogged[number]):
+            return ""
+        return f"fog cut {percent(self.fogged[number] / self.visits[number])} short"
+
     def chance_text(self, number: int) -> str:
         chance = self.chances.get(number, 1)
         return "" if chance > 1 - 1e-12 else f"chance {percent(chance)}"
 
     def note(self, number: int) -> str:
-        return ", ".join(filter(None, (self.share_text(number), self.chance_text(number))))
+        return ", ".join(filter(None, (self.share_text(number), self.fog_text(number), self.chance_text(number))))
 
 
 def path_to(outline: Outline, number: int | None) -> list[int]:

@@ -1,8 +1,6 @@
 """One game as it is shown: for one Wumpus, or for two side by side, over a span of turns that a reader can take in."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,15 +10,17 @@ from arena import validate
 from arena.errors import InputError
 from arena.explain.drawing import path_to
 from arena.explain.replay import Replay
+from arena.explain.tracks import Tracks
 from arena.game.matchup import NONE, ROLES
-from arena.settings.values import Cell, team_sizes
+from arena.settings.values import team_sizes
 from arena.stats.failures import entries
 from arena.store.manifest import Manifest, StoredTree
 from arena.trees.outline import Outline
 from arena.views.wording import setting_name
 
+MOVES_ON_A_PAGE = 50_000
 TURNS_BEFORE_A_DIFFERENCE = 3
-DECISION = ["turn", "is_hunter", "agent", "action", "to_x", "to_y", "caught"]
+DECISION = ["turn", "piece", "action", "to_x", "to_y", "caught"]
 
 
 class Moment(NamedTuple):
@@ -30,36 +30,23 @@ class Moment(NamedTuple):
 
 
 class Side:
-    """One Wumpus entry's play of the game."""
+    """One Wumpus entry's play of the game. Only the moves of the span are held."""
 
-    def __init__(self, manifest: Manifest, replay: Replay) -> None:
+    def __init__(self, manifest: Manifest, replay: Replay, span: range) -> None:
         self.replay, self.name = replay, replay.key.wumpus
-        self._manifest, self._wumpuses = manifest, team_sizes(replay.key.teams)[0]
-        self.moves: pd.DataFrame = replay.moves.drop_columns("game").to_pandas()
-        hunter = self.moves["is_hunter"].to_numpy()
-        self.moves["piece"] = self.moves["agent"] + hunter * np.int16(self._wumpuses)
-        self.moves["opponent"] = self.moves["target"] + ~hunter * np.int16(self._wumpuses)
-        if "entered" not in self.moves:
-            self.moves["entered"] = np.int16(NONE)
+        self.trees: list[StoredTree] = []
+        """One for each character."""
+        for role, size in zip(ROLES, team_sizes(replay.key.teams), strict=True):
+            trees = entries(manifest, role)[getattr(replay.key, role)].trees
+            self.trees += (trees[agent % len(trees)] for agent in range(size))
+        self.opening = self.tracks_before(span.start)
+        self.moves: pd.DataFrame = pd.concat(_batches(replay, span), ignore_index=True)
 
-    def tree_of(self, piece: int) -> StoredTree:
-        role, agent = (ROLES[0], piece) if piece < self._wumpuses else (ROLES[1], piece - self._wumpuses)
-        trees = entries(self._manifest, role)[getattr(self.replay.key, role)].trees
-        return trees[agent % len(trees)]
-
-    def during(self, turns: range) -> pd.DataFrame:
-        first, last = self.moves["turn"].searchsorted([turns.start, turns.stop])
-        return self.moves.iloc[first:last]
-
-    def cells_before(self, turn: int) -> list[Cell | None]:
-        """None for a hunter that has been caught."""
-        cells: list[Cell | None] = list(self.replay.start)
-        earlier = self.during(range(turn))
-        for move in earlier.drop_duplicates("piece", keep="last").itertuples():
-            cells[move.piece] = move.to_x, move.to_y
-        for hunter in earlier["opponent"][earlier["caught"]]:
-            cells[hunter] = None
-        return cells
+    def tracks_before(self, turn: int) -> Tracks:
+        tracks = Tracks(self.replay.start, self.replay.key.grid)
+        for moves in _batches(self.replay, range(turn)):
+            tracks.add(moves)
+        return tracks
 
     @property
     def provenance(self) -> str:
@@ -70,14 +57,28 @@ class Side:
         return "Played again." if self.replay.mismatch else "Played again; it ends as the run stored it."
 
 
-@dataclass
 class Episode:
-    manifest: Manifest
-    replays: Sequence[Replay]
-
-    @cached_property
-    def sides(self) -> list[Side]:
-        return [Side(self.manifest, replay) for replay in self.replays]
+    def __init__(
+        self, manifest: Manifest, replays: Sequence[Replay], first: int | None = None, most_moves: int = MOVES_ON_A_PAGE
+    ) -> None:
+        """The span begins on the turn `first`: by default at the start, unless the first difference is out of reach."""
+        self.manifest, self.replays, self.first = manifest, replays, first
+        self.wumpuses, hunters = team_sizes(replays[0].key.teams)
+        self.pieces = [
+            f"{noun} {agent}" if size > 1 else noun
+            for noun, size in (("Wumpus", self.wumpuses), ("Hunter", hunters))
+            for agent in range(size)
+        ]
+        self.last_turn = max(1, *(replay.ending.turns for replay in replays))
+        self.difference = _first_difference(*replays) if len(replays) > 1 else None
+        length = max(2, most_moves // len(self.pieces))
+        if first is None:
+            wanted = self.difference.turn if self.difference and self.last_turn > length else 1
+            first = 1 if wanted <= length / 2 else max(1, wanted - min(TURNS_BEFORE_A_DIFFERENCE, length - 1))
+        elif validate.whole("--from", first, 1) > self.last_turn:
+            raise InputError(f"--from {first} is past the game's end, on turn {self.last_turn:,}")
+        self.span = range(first, min(first + length, self.last_turn + 1))
+        self.sides = [Side(manifest, replay, self.span) for replay in replays]
 
     @property
     def title(self) -> str:
@@ -89,37 +90,6 @@ class Episode:
         rules = [f"fog {settings.fog}"] * (settings.fog is not None) + ["no hold"] * (not settings.hold)
         return ", ".join([f"against {setting_name(*self.replays[0].key[1:])}", *rules, f"seed {settings.seed}"])
 
-    @cached_property
-    def pieces(self) -> list[str]:
-        sizes = team_sizes(self.replays[0].key.teams)
-        return [
-            f"{noun} {agent}" if size > 1 else noun
-            for noun, size in zip(("Wumpus", "Hunter"), sizes, strict=True)
-            for agent in range(size)
-        ]
-
-    @property
-    def last_turn(self) -> int:
-        return max(1, *(replay.ending.turns for replay in self.replays))
-
-    @cached_property
-    def difference(self) -> Moment | None:
-        """The first decision at which two sides take another action or step, or at which only one goes on."""
-        if len(self.sides) < 2:
-            return None
-        shorter, longer = sorted((side.moves for side in self.sides), key=len)
-        differs = np.zeros(len(shorter) + 1, bool)
-        differs[-1] = len(longer) > len(shorter)
-        for column in DECISION:
-            ours, theirs = shorter[column], longer[column][: len(shorter)]
-            if column == "action":
-                ours = ours.cat.set_categories(theirs.cat.categories)
-            differs[:-1] |= (ours != theirs).to_numpy()
-        if not differs.any():
-            return None
-        move = longer.iloc[differs.argmax()]
-        return Moment(int(move["turn"]), int(move["piece"]))
-
     @property
     def contrast(self) -> str | None:
         if len(self.sides) < 2:
@@ -128,23 +98,50 @@ class Episode:
             return "The two make the same decisions throughout."
         return f"They first differ on turn {self.difference.turn:,}."
 
-    def span(self, first: int | None, most_moves: int) -> range:
-        """From the turn `first`; by default from the start, unless the first difference would be out of reach."""
-        length = max(2, most_moves // len(self.pieces))
-        if first is None:
-            wanted = self.difference.turn if self.difference else 1
-            first = 1 if wanted <= length * 0.9 else max(1, wanted - min(TURNS_BEFORE_A_DIFFERENCE, length - 1))
-        elif validate.whole("--from", first, 1) > self.last_turn:
-            raise InputError(f"--from {first} is past the game's end, on turn {self.last_turn:,}")
-        return range(first, min(first + length, self.last_turn + 1))
-
-    def omission(self, span: range) -> str | None:
-        if len(span) == self.last_turn:
+    def omission(self, shown: range) -> str | None:
+        if len(shown) == self.last_turn:
             return None
-        shown = f"Turns {span[0]:,} to {span[-1]:,}" if len(span) > 1 else f"Turn {span[0]:,}"
-        return f"{shown} of {self.last_turn:,}; --from T shows others."
+        turns = f"Turns {shown[0]:,} to {shown[-1]:,}" if len(shown) > 1 else f"Turn {shown[0]:,}"
+        return f"{turns} of {self.last_turn:,}; --from T shows others."
 
 
 def lit_path(outline: Outline, node: int, entered: int) -> list[int]:
     """The nodes that a move's decision passed, as far as they are known."""
     return [step for leaf in (entered, node) if 0 <= leaf < len(outline) for step in path_to(outline, leaf)]
+
+
+def _batches(replay: Replay, turns: range) -> Iterator[pd.DataFrame]:
+    """The moves of these turns, a bounded number at a time. There is at least one batch, which may be empty."""
+    wumpuses = np.int16(team_sizes(replay.key.teams)[0])
+    for number, table in enumerate(replay.moves()):
+        first, stop = np.searchsorted(table["turn"], [turns.start, turns.stop])
+        if first < stop or not number:
+            moves = table[first:stop].to_pandas()
+            hunter = moves["is_hunter"].to_numpy()
+            moves["piece"], moves["opponent"] = moves["agent"] + hunter * wumpuses, moves["target"] + ~hunter * wumpuses
+            if "entered" not in moves:
+                moves["entered"] = np.int16(NONE)
+            yield moves
+        if stop < len(table):
+            return
+
+
+def _first_difference(*replays: Replay) -> Moment | None:
+    """The first decision at which two sides take another action or step, or at which only one goes on."""
+    streams = [filter(len, _batches(replay, range(replay.ending.turns + 1))) for replay in replays]
+    pending = [pd.DataFrame(), pd.DataFrame()]
+    while True:
+        pending = [moves if len(moves) else next(stream, moves) for moves, stream in zip(pending, streams, strict=True)]
+        shorter, longer = sorted(pending, key=len)
+        if longer.empty:
+            return None
+        differs = [True] if shorter.empty else _differ(shorter, longer[: len(shorter)])
+        if np.any(differs):
+            rows = (moves.iloc[np.argmax(differs)] for moves in pending if len(moves))
+            return min(Moment(int(row["turn"]), int(row["piece"])) for row in rows)
+        pending = [moves[len(shorter) :] for moves in pending]
+
+
+def _differ(ours: pd.DataFrame, theirs: pd.DataFrame) -> pd.Series:
+    ours = ours.assign(action=ours["action"].cat.set_categories(theirs["action"].cat.categories))
+    return (ours[DECISION].set_axis(theirs.index) != theirs[DECISION]).any(axis="columns")

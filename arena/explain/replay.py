@@ -1,6 +1,8 @@
 """Any game of a run: played again from what `run.json` holds, or read if that would run untrusted code."""
 
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -50,14 +52,18 @@ class Ending:
     def is_error(self) -> bool:
         return self.outcome > Outcome.ESCAPED
 
-    def __str__(self) -> str:
-        if self.is_error:
-            return f"ended in an error on turn {self.turns:,}" if self.turns else "ended in an error"
+    def in_words(self, key: MatchupKey) -> str:
+        """Who did what, and when."""
+        hunters, when = len(self.captures), f" on turn {self.turns:,}" * bool(self.turns)
+        if self.outcome is Outcome.WUMPUS_ERROR:
+            return f"{key.wumpus} failed{when}"
+        if self.outcome is Outcome.HUNTER_ERROR:
+            return f"the hunter's tree, {key.hunter}, failed against {key.wumpus}{when}"
         if self.outcome is Outcome.CAPTURED:
-            return f"captured on turn {self.turns:,}"
-        caught = sum(captor != NONE for captor, _ in self.captures)
-        tail = f", with {caught:,} of {len(self.captures):,} hunters caught" if caught else ""
-        return f"escaped after {counted(self.turns, 'turn')}{tail}"
+            return f"{key.wumpus} caught {f'the last of {hunters:,} hunters' if hunters > 1 else 'the hunter'}{when}"
+        free = sum(captor == NONE for captor, _ in self.captures)
+        who = f"{free:,} of {hunters:,} hunters" if hunters > 1 else "the hunter"
+        return f"{who} escaped from {key.wumpus} after {counted(self.turns, 'turn')}"
 
 
 @dataclass(frozen=True)
@@ -66,21 +72,26 @@ class Replay:
     game: int
     start: list[Cell]
     """Wumpuses first."""
-    moves: pa.Table
-    """As they are stored. A traced game also has `entered`: the leaf that handed the decision to a state."""
+    moves: Callable[[], Iterable[pa.Table]]
+    """Reads them as they are stored, in one or more parts."""
     ending: Ending
     stored: Ending | None
     """None for a game that a partial run never reached."""
     was_read: bool
 
     @property
+    def result(self) -> str:
+        return self.ending.in_words(self.key)
+
+    @property
     def mismatch(self) -> str | None:
         if self.stored is None or replace(self.stored, fault=None) == replace(self.ending, fault=None):
             return None
-        now = "other captures" if str(self.ending) == str(self.stored) else self.ending
+        then = self.stored.in_words(self.key)
+        now = "other captures" if self.result == then else self.result
         may_be_forfeit = self.stored.is_error and self.stored.turns == 1 and not self.stored.fault
         hint = " An entry that hangs or crashes forfeits its later games unplayed." if may_be_forfeit else ""
-        return f"This replay differs from the game that the run stored (then: {self.stored}; now: {now}).{hint}"
+        return f"This replay differs from the game that the run stored (then: {then}; now: {now}).{hint}"
 
     @property
     def warnings(self) -> list[str]:
@@ -122,12 +133,16 @@ def replay_game(run: RunFolder, key: MatchupKey, game: int, trust: bool = False,
         turns = stored.turns if stored else run.manifest.settings.max_turns
         with Workers(options.limits) as workers:
             results, moves = _play(run, key, game, turns * sum(team_sizes(key.teams)), workers)
-        return Replay(key, game, start, moves, Ending.of(results, 0, game), stored, was_read=False)
+        return Replay(key, game, start, lambda: [moves], Ending.of(results, 0, game), stored, was_read=False)
     if stored and (recording := _recording(run, game)):
-        parts = (moves.filter(pc.equal(moves["game"], game)) for _, moves in recording.read_turns([key]))
-        moves = pa.concat_tables([MOVES_SCHEMA.empty_table(), *parts])
-        return Replay(key, game, start, moves, stored, stored, was_read=True)
+        return Replay(key, game, start, partial(_read, recording, key, game), stored, stored, was_read=True)
     raise InputError(obstacle)
+
+
+def _read(recording: Block, key: MatchupKey, game: int) -> Iterator[pa.Table]:
+    yield MOVES_SCHEMA.empty_table()
+    for _, moves in recording.read_turns([key]):
+        yield moves.filter(pc.equal(moves["game"], game))
 
 
 def _obstacle(run: RunFolder, key: MatchupKey, game: int, trust: bool) -> str | None:

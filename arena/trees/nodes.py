@@ -59,12 +59,6 @@ class DecisionTreeNode:
         shown = [f'"{value}"' if isinstance(value, str) else brief(value) for value in values if value is not None]
         return f"{type(self).__name__}({', '.join(shown)})" if shown else type(self).__name__
 
-    def _repr_svg_(self) -> str | None:
-        """The tree below this node, as a notebook displays it."""
-        from arena.views.pages.notebook import tree_svg
-
-        return tree_svg(self)
-
 
 class Holder(DecisionTreeNode):
     """Holds a whole tree. Where it is a root itself, a game plays that tree."""

@@ -55,7 +55,7 @@ def test_the_terminal_gives_each_move_and_its_reason(cli):
     assert "1 Wumpus 0,0 → 1,0 MoveToward IsVisible yes, IsColocated no" in lines
     assert "2 Hunter at 2,0 Held" in lines
     assert "3 Wumpus at 2,0 Grab, catches Hunter IsVisible yes, IsColocated yes" in lines
-    assert lines[-1] == "standard: captured on turn 3. Played again; it ends as the run stored it."
+    assert lines[-1] == "Result: standard caught the hunter on turn 3. Played again; it ends as the run stored it."
 
 
 def test_the_way_into_a_state_is_traced():
@@ -95,7 +95,7 @@ def test_a_replay_that_differs_from_the_run_says_so(cli):
     Path("run/run.json").write_text(json.dumps(manifest))
     result = cli("replay", "run", "--game", 0)
     assert result.exit_code == 1
-    assert "then: captured on turn 3; now: captured on turn 5" in result.stdout
+    assert "then: chaser caught the hunter on turn 3; now: chaser caught the hunter on turn 5" in result.stdout
     with pytest.warns(UserWarning, match="differs from the game that the run stored"):
         arena.load("run").replay(game=0)
 

@@ -1,6 +1,5 @@
 import pytest
 
-from arena.views.pages import replay as replay_page
 from tests.browser import NARROW, overflows
 from tests.views.runs import AWKWARD, AWKWARD_TREE, BOOM, play
 
@@ -45,11 +44,11 @@ def test_the_controls_move_through_the_game(replayed):
     assert page.inner_text(".doing") == "Hunter at 5,7, Wumpus at 5,7. Held: stays at 5,7."
     page.click(".play")
     page.wait_for_selector("output:text('End')")
-    assert page.inner_text(".doing") == "The game is over: captured on turn 6."
+    assert page.inner_text(".doing") == "The game is over: stalker caught the hunter on turn 6."
 
 
 def test_two_wumpuses_open_at_their_first_difference_even_in_a_long_game(replayed, write, monkeypatch):
-    monkeypatch.setattr(replay_page, "MOST_MOVES", 20)
+    monkeypatch.setattr("arena.explain.episode.MOVES_ON_A_PAGE", 20)
     write("idler.yaml", "tree: {if: Every(25), then: Wait, else: MoveToward}")
     play("chaser", "idler.yaml", hunters=["still"], grids=[10_000], start="0,0 9999,0", games=1)
     page = replayed("-w", "chaser", "-w", "idler", width=NARROW)
@@ -68,7 +67,7 @@ def test_any_member_of_a_mixed_team_can_be_followed_in_the_fog(replayed):
     assert "Hunter 1 at 4,4, hidden by the fog" in page.inner_text(".doing")
     page.select_option(".follow", "Hunter 0")
     page.click(".forward")
-    assert page.inner_text(".doing") == "Hunter 0 has been caught."
+    assert page.inner_text(".doing") == "Wumpus 0 caught Hunter 0 at 1,0 on turn 2."
 
 
 def test_a_fault_is_shown_and_names_stay_text(replayed, write):
@@ -77,3 +76,47 @@ def test_a_fault_is_shown_and_names_stay_text(replayed, write):
     assert page.inner_text("h1") == f"Game 0: {AWKWARD} and boom"
     assert "in state </script><b>" in page.inner_text(".doing")
     assert "ZeroDivisionError" in page.inner_text(".notice.bad")
+
+
+def test_keys_mean_the_same_wherever_the_focus_is(replayed):
+    play("wanderer", grids=[30], start="0,0 29,29")
+    page = replayed()
+    for turn, control in enumerate([".follow", ".controls select", "input[type=range]", ".back"], 2):
+        page.focus(control)
+        page.keyboard.press("ArrowRight")
+        assert page.inner_text("output") == f"Turn {turn} of 60"
+    assert (page.input_value(".follow"), page.input_value(".controls select")) == ("Wumpus", "1")
+    page.keyboard.press("Space")
+    assert page.inner_text(".play") == "Pause"
+
+
+def test_after_back_the_controls_agree_with_the_picture(replayed):
+    play("wanderer", grids=[30], start="0,0 29,29")
+    page = replayed()
+    page.fill("input[type=range]", "20")
+    page.select_option(".follow", "Hunter")
+    page.goto("about:blank")
+    page.go_back()
+    assert page.inner_text("output") == f"Turn {int(page.input_value('input[type=range]')) + 1} of 60"
+    assert page.inner_text(".doing").startswith(page.input_value(".follow"))
+
+
+def test_a_capture_by_another_is_put_into_words(replayed):
+    play("chaser", hunters=["still"], teams=["2v2"], grids=[9], start="0,0 8,7 0,6 8,8")
+    page = replayed()
+    told = []
+    for _ in range(4):
+        told.append(page.inner_text(".doing").startswith("Wumpus 1 caught Hunter 1 at 8,8 on turn 2. Wumpus 0 at"))
+        page.click(".forward")
+    assert told == [False, False, True, False]
+
+
+def test_on_a_phone_both_boards_are_in_view_and_nothing_covers_them(replayed):
+    play("chaser", "standard", grids=[100], games=1)
+    page = replayed("-w", "chaser", "-w", "standard", width=NARROW)
+    left, right, overview = (
+        each.bounding_box() for each in [*page.locator(".board").all(), page.locator(".overview").first]
+    )
+    assert left["y"] == right["y"]
+    assert left["x"] + left["width"] <= right["x"] < right["x"] + right["width"] <= NARROW
+    assert overview["y"] >= left["y"] + left["height"]

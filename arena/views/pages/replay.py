@@ -1,64 +1,88 @@
 """A replay, as a page or as a part of the report. `replay.js` animates the data that is gathered here."""
 
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
+import pandas as pd
 from markupsafe import Markup
 
 from arena.explain.drawing import Drawing
 from arena.explain.episode import Episode, Side
-from arena.store.manifest import StoredTree
+from arena.game.matchup import NONE, ROLES
 from arena.text import printable
 from arena.views.pages.rendering import render
 from arena.views.pages.tree import inline_svg
 
-MOST_MOVES = 50_000
-NUMBERS = ("turn", "piece", "opponent", "to_x", "to_y", "node", "entered", "caught")
+LARGEST_SHOWN_WHOLE = 64
+NUMBERS = ("turn", "piece", "opponent", "to_x", "to_y", "caught")
 
 
 class Screen(NamedTuple):
     """What `episode.html` draws."""
 
     episode: Episode
-    omission: str | None
+    roles: Sequence[str]
     trees: list[list[tuple[str, Markup]]]
     """For each side, the name and picture of each tree that plays."""
-    data: dict[str, Any]
+    data: dict[str, object]
 
 
-def replay_page(episode: Episode, first: int | None = None) -> str:
-    return render("replay.html", title=episode.title, screen=screen(episode, first))
+def replay_page(episode: Episode) -> str:
+    return render("replay.html", title=episode.title, screen=screen(episode))
 
 
-def screen(episode: Episode, first: int | None = None) -> Screen:
-    span, difference = episode.span(first, MOST_MOVES), episode.difference
-    opening = difference if difference and difference.turn in span and first is None else None
-    trees = [[side.tree_of(piece) for piece in range(len(episode.pieces))] for side in episode.sides]
-    distinct = [list({id(tree): tree for tree in each}.values()) for each in trees]
+def screen(episode: Episode, roles: Sequence[str] = ROLES) -> Screen:
+    """Of a role that is not among `roles`, the page holds the steps and nothing of the trees."""
+    span, grid = episode.span, episode.replays[0].key.grid
+    difference = episode.difference if episode.difference and episode.difference.turn in span else None
+    is_shown = [ROLES[piece >= episode.wumpuses] in roles for piece in range(len(episode.pieces))]
+    trees, sides = zip(*(_side(side, is_shown) for side in episode.sides), strict=True)
     data = {
-        "grid": episode.replays[0].key.grid,
+        "width": grid,
+        "height": grid,
+        "rows": None,
+        "marks": {},
+        "closeUp": grid > LARGEST_SHOWN_WHOLE,
         "fog": episode.manifest.settings.fog,
         "pieces": episode.pieces,
-        "wumpuses": sum(name.startswith("Wumpus") for name in episode.pieces),
+        "wumpuses": episode.wumpuses,
         "first": span[0],
         "last": span[-1],
         "turns": episode.last_turn,
-        "opening": (opening or (span[0], 0)),
-        "difference": difference if difference and difference.turn in span else None,
-        "sides": [_side(*each, span) for each in zip(episode.sides, trees, distinct, strict=True)],
+        "opening": difference
+        if difference and episode.first is None
+        else (span[0], 0 if "wumpus" in roles else episode.wumpuses),
+        "difference": difference,
+        "sides": sides,
     }
-    pictures = [[(tree.name, inline_svg(Drawing(tree.outline))) for tree in each] for each in distinct]
-    return Screen(episode, episode.omission(span), pictures, data)
+    return Screen(episode, roles, list(trees), data)
 
 
-def _side(side: Side, trees: list[StoredTree], distinct: list[StoredTree], span: range) -> dict[str, Any]:
-    moves, places = side.during(span), {id(tree): place for place, tree in enumerate(distinct)}
-    named = {column: moves[column].cat for column in ("action", "state")}
-    return {
-        "ending": str(side.replay.ending),
-        "cells": side.cells_before(span[0]),
-        "treeOf": [places[id(tree)] for tree in trees],
-        "parents": [[node.parent for node in tree.outline] for tree in distinct],
-        "moves": {column: moves[column].astype(int).tolist() for column in NUMBERS}
-        | {column: values.codes.tolist() for column, values in named.items()},
-        "names": {column: list(map(printable, values.categories)) for column, values in named.items()},
+def _side(side: Side, is_shown: list[bool]) -> tuple[list[tuple[str, Markup]], dict[str, object]]:
+    used = [(id(tree), shown) for tree, shown in zip(side.trees, is_shown, strict=True)]
+    trees = dict(zip(used, side.trees, strict=True))
+    outlines = [tree.outline if shown else () for (_, shown), tree in trees.items()]
+    pictures = [
+        (tree.name, inline_svg(Drawing(outline)) if outline else Markup())
+        for tree, outline in zip(trees.values(), outlines, strict=True)
+    ]
+    shown = pd.Series(is_shown)[side.moves["piece"]].to_numpy()
+    moves = {column: side.moves[column].astype(int).tolist() for column in NUMBERS}
+    moves |= {column: side.moves[column].where(shown, NONE).tolist() for column in ("node", "entered")}
+    names = {}
+    for column in "action", "state":
+        codes, words = pd.factorize(side.moves[column].where(shown))
+        moves[column], names[column] = codes.tolist(), list(map(printable, words))
+    return pictures, {
+        "result": printable(side.replay.result),
+        "turns": side.replay.ending.turns,
+        "exited": False,
+        "cells": side.opening.cells,
+        "headings": side.opening.headings,
+        "captures": [capture._asdict() for capture in side.opening.captures],
+        "treeOf": list(map(list(trees).index, used)),
+        "eyes": [None for tree in trees.values()],
+        "parents": [[node.parent for node in outline] for outline in outlines],
+        "moves": moves,
+        "names": names,
     }

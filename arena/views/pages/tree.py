@@ -13,9 +13,10 @@ from arena.trees.layout import Way
 from arena.views.pages.rendering import render
 from arena.views.wording import shortened
 
-ROW, MARGIN, CAPTION_ROW = 28, 14, 18
+ROW, MARGIN, CAPTION_ROW, NOTE_ROW, INDENT = 28, 14, 18, 13, 14
 LETTER, SMALL_LETTER, CAPTION_LETTER = 7.3, 6.1, 6.8
-SHARE_COLUMN = 116
+SHARE_COLUMN = 60
+"""On the left, where no depth of tree can push it out of a narrow card."""
 LONGEST_LABEL, LONGEST_BRANCH = 48, 24
 
 
@@ -23,6 +24,7 @@ class Box(NamedTuple):
     x: int
     y: int
     width: int
+    label_x: int
     label: str
     branch: str
     classes: str
@@ -58,25 +60,16 @@ def standalone_svg(drawings: Sequence[Drawing]) -> str:
 
 
 def _picture(drawing: Drawing) -> Picture:
-    outline = drawing.outline
-    branches = [
-        shortened(f"state {node.branch}" if number and node.parent is None else node.branch, LONGEST_BRANCH)
-        for number, node in enumerate(outline)
-    ]
-    room: dict[int | None, int] = {}
-    for node, branch in zip(outline, branches, strict=True):
-        room[node.parent] = max(room.get(node.parent, 0), round(cell_len(branch) * SMALL_LETTER))
     boxes: list[Box] = []
-    y = ROW // 2
-    for number, node in enumerate(outline):
-        if node.parent is not None:
-            x = boxes[node.parent].x + room[node.parent] + 24
-        elif number:
-            x, y = 1, y + CAPTION_ROW + 4
-        else:
-            x = 1
+    left, y, width = 1 + SHARE_COLUMN * (drawing.share(0) is not None), ROW // 2, 0
+    for number, node in enumerate(drawing.outline):
+        begins_state = node.parent is None and number > 0
+        x = left if node.parent is None else boxes[node.parent].x + INDENT
+        y += (CAPTION_ROW + 4) * begins_state
+        branch = shortened(f"state {node.branch}" if begins_state else node.branch, LONGEST_BRANCH)
         label = shortened(node.label, LONGEST_LABEL)
         label += f" · {chance}" if (chance := drawing.chance_text(number)) else ""
+        label_x = x + 8 + (0 if node.parent is None else round(cell_len(branch) * SMALL_LETTER) + 6)
         marks = {
             "leaf": node.way == Way.ACT,
             "enter": node.way == Way.ENTER,
@@ -84,7 +77,9 @@ def _picture(drawing: Drawing) -> Picture:
             "never": drawing.share(number) == 0,
         }
         classes = " ".join(["node", *(name for name, holds in marks.items() if holds)])
-        boxes.append(Box(x, y, round(cell_len(label) * LETTER) + 16, label, branches[number], classes))
-        y += ROW
-    width = max(room[None], *(box.x + box.width for box in boxes)) + 2 + SHARE_COLUMN * (drawing.share(0) is not None)
-    return Picture(drawing, boxes, width, y - ROW // 2)
+        box = Box(x, y, label_x - x + round(cell_len(label) * LETTER) + 8, label_x, label, branch, classes)
+        boxes.append(box)
+        note = drawing.fog_text(number)
+        width = max(width, x + box.width, x + 10 + round(max(cell_len(branch), len(note)) * SMALL_LETTER))
+        y += ROW + NOTE_ROW * bool(note)
+    return Picture(drawing, boxes, width + 2, y - ROW // 2)

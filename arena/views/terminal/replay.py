@@ -17,24 +17,27 @@ KEY = "W, H: where they end   w, h: where they start   X: a capture   +, o: thei
 STYLES = {"W": "bold red", "w": "red", "+": "red", "H": "bold blue", "h": "blue", "o": "blue", "X": "bold", "·": "dim"}
 
 
-def print_replay(episode: Episode, first: int | None = None) -> None:
-    if first is None and episode.difference:
-        first = max(1, episode.difference.turn - TURNS_BEFORE_A_DIFFERENCE)
-    span = episode.span(first, MOST_MOVES)
+def print_replay(episode: Episode) -> None:
+    span = episode.span
+    if episode.first is None and episode.difference:
+        span = range(max(span.start, episode.difference.turn - TURNS_BEFORE_A_DIFFERENCE), span.stop)
     say(f"{episode.title} {episode.setting}", "bold")
     say()
     _print_maps(episode)
     if episode.contrast:
         say(episode.contrast, "bold")
         say()
-    if episode.difference:
+    if episode.difference and episode.difference.turn in span:
         _print_difference(episode, episode.difference)
-    (_print_moves if len(episode.sides) == 1 else _print_both)(episode, span)
+    if len(episode.sides) == 1:
+        _print_moves(episode)
+    else:
+        _print_both(episode, span)
     say()
     if omission := episode.omission(span):
         say(omission)
     for side in episode.sides:
-        say(f"{side.name}: {side.replay.ending}. {side.provenance}")
+        say(f"Result: {side.replay.result}. {side.provenance}")
         for warning in side.replay.warnings:
             say(warning, "red")
 
@@ -49,13 +52,12 @@ def _print_maps(episode: Episode) -> None:
 
 def _map(episode: Episode, side: Side, grid: int, scale: int) -> Text:
     letters = [name[0] for name in episode.pieces]
-    moves = side.moves[["is_hunter", "caught"]].assign(x=side.moves["to_x"] // scale, y=side.moves["to_y"] // scale)
-    marks = {
-        (x, y): "o" if is_hunter else "+" for is_hunter, _, x, y in moves.drop_duplicates().itertuples(index=False)
-    }
-    for cells, case in (side.replay.start, str.lower), (side.cells_before(episode.last_turn + 1), str.upper):
+    tracks = side.tracks_before(episode.last_turn + 1)
+    marks = {cell: "+o"[is_hunter] for is_hunter in (False, True) for cell in tracks.trail(is_hunter)}
+    marks = {(x // scale, y // scale): mark for (x, y), mark in marks.items()}
+    for cells, case in (side.replay.start, str.lower), (tracks.cells, str.upper):
         marks |= {(c[0] // scale, c[1] // scale): case(name) for c, name in zip(cells, letters, strict=True) if c}
-    marks |= {(move.x, move.y): "X" for move in moves[moves["caught"]].itertuples()}
+    marks |= {(x // scale, y // scale): "X" for *_, (x, y) in tracks.captures}
     text, places = Text.assemble((printable(side.name), "bold")), range(-(-grid // scale))
     for y in places:
         text.append("\n")
@@ -66,7 +68,7 @@ def _map(episode: Episode, side: Side, grid: int, scale: int) -> Text:
 
 def _print_difference(episode: Episode, moment: Moment) -> None:
     for side in episode.sides:
-        outline, moves = side.tree_of(moment.piece).outline, side.during(range(moment.turn, moment.turn + 1))
+        outline, moves = side.trees[moment.piece].outline, side.moves[side.moves["turn"] == moment.turn]
         for move in moves[moves["piece"] == moment.piece].itertuples():
             path = lit_path(outline, move.node, move.entered)
             say(f"{side.name}, {episode.pieces[moment.piece]}: {_step(move)}")
@@ -74,11 +76,11 @@ def _print_difference(episode: Episode, moment: Moment) -> None:
             say()
 
 
-def _print_moves(episode: Episode, span: range) -> None:
+def _print_moves(episode: Episode) -> None:
     side = episode.sides[0]
     rows = [
         (f"{move.turn:,}", episode.pieces[move.piece], _step(move), _action(episode, move), _reason(side, move))
-        for move in side.during(span).itertuples()
+        for move in side.moves.itertuples()
     ]
     print_table(("turn", "who", "move", "action", "why"), rows, numeric=["turn"])
 
@@ -86,7 +88,7 @@ def _print_moves(episode: Episode, span: range) -> None:
 def _print_both(episode: Episode, span: range) -> None:
     columns = [
         {Moment(move.turn, move.piece): f"{_step(move)}  {_action(episode, move)}" for move in moves.itertuples()}
-        for moves in (side.during(span) for side in episode.sides)
+        for moves in (side.moves[side.moves["turn"] >= span.start] for side in episode.sides)
     ]
     rows = [
         (
@@ -111,7 +113,7 @@ def _action(episode: Episode, move: Any) -> str:
 
 
 def _reason(side: Side, move: Any) -> str:
-    outline = side.tree_of(move.piece).outline
+    outline = side.trees[move.piece].outline
     path = [outline[number] for number in lit_path(outline, move.node, move.entered)]
     return ", ".join(
         above.label if below.parent is None else f"{above.label} {below.branch}" for above, below in pairwise(path)

@@ -32,6 +32,8 @@ def _note(drawing: Drawing, number: int) -> str:
     share, note = drawing.share(number), drawing.share_text(number)
     if share is not None:
         note = (f"{note:>6} {'█' * round(share * BAR_WIDTH)}" if share else note).ljust(BAR_WIDTH + 9)
+    if fog := drawing.fog_text(number):
+        note += f"{fog}  "
     if number in drawing.chances:
         note += f"◀ {drawing.chance_text(number)}"
     return note.rstrip()

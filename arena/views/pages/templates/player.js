@@ -1,16 +1,17 @@
 // Fills `bar` with play, step, speed and a slider, for the frames 0 to `last`.
 // `draw(frame)` is called for each frame shown, and `label(frame)` names it. `rate` is in frames a second.
-// With the focus in `keys`, the arrow keys step and the space bar plays. Returns {show(frame), play(), pause()}.
+// With the focus anywhere in `keys`, left and right step and the space bar plays. Returns {show(frame), play(), pause()}.
 function makePlayer(bar, { last, draw, label, rate, start = 0, keys = document }) {
   bar.classList.add("player");
+  // Without autocomplete="off", Back would restore the controls but not the picture.
   bar.innerHTML = `
     <button class="back" aria-label="Step back" title="Step back (←)">‹</button>
     <button class="play" title="Play or pause (space)">Play</button>
     <button class="forward" aria-label="Step forward" title="Step forward (→)">›</button>
-    <select aria-label="Speed">
+    <select aria-label="Speed" autocomplete="off">
       ${[0.25, 1, 4, 16].map((speed) => `<option value="${speed}">${speed}×</option>`).join("")}
     </select>
-    <input type="range" min="0" max="${last}" aria-label="Position">
+    <input type="range" min="0" max="${last}" aria-label="Position" autocomplete="off">
     <output></output>`;
   const [back, toggle, forward, speed, slider, output] = bar.children;
   speed.value = "1";
@@ -59,12 +60,12 @@ function makePlayer(bar, { last, draw, label, rate, start = 0, keys = document }
   slider.oninput = () => jump(Number(slider.value));
   keys.addEventListener("keydown", (event) => {
     const button = { ArrowLeft: back, ArrowRight: forward, " ": toggle }[event.key];
-    const taken = event.target.matches(event.key === " " ? "button, select, summary" : "select");
-    if (button && !taken && !event.altKey && !event.metaKey && !event.ctrlKey) {
+    if (button && !event.altKey && !event.metaKey && !event.ctrlKey) {
       event.preventDefault();
       button.click();
     }
   });
+  keys.addEventListener("keyup", (event) => event.key === " " && event.preventDefault()); // or it presses a button
   show(start);
   return { show: jump, play, pause };
 }
