@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from arena.compiler.expressions import Expressions, Frame
 from arena.compiler.source import body_of
-from arena.compiler.values import Method, Obstacle, unsupported
+from arena.compiler.values import Builtin, Method, Obstacle, unsupported
 
 MAX_CALL_DEPTH = 12
 SUBJECT = "<subject>"
@@ -34,7 +34,10 @@ class Interpreter(Expressions):
         if isinstance(function, Method):
             function, arguments = function.function, (function.owner, *arguments)
         if not isinstance(function, FunctionType):
-            result = self.functions.call(function, arguments, keywords or {})
+            if isinstance(function, Builtin):
+                result = function.write(*arguments, **(keywords or {}))
+            else:
+                result = self.functions.call(function, arguments, keywords or {})
             return self.operations.truth(result) if truth else result
         if len(self.frames) >= MAX_CALL_DEPTH:
             raise Obstacle("it makes too many calls")

@@ -1,6 +1,7 @@
 """What an expression can stand for while a method is compiled. Anything else stands for itself."""
 
 import ast
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -68,6 +69,13 @@ class View(Symbolic):
 class Method(Symbolic):
     function: Any
     owner: Any
+
+
+@dataclass(frozen=True)
+class Builtin(Symbolic):
+    """A function of the compiler's own, which takes symbolic values and writes the code for its result."""
+
+    write: Callable[..., Any]
 
 
 @dataclass(frozen=True)
