@@ -1,9 +1,13 @@
 """The error for bad input, and help with wording it."""
 
 import difflib
+import re
 import reprlib
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+
+MOST_LISTED = 8
 
 
 class InputError(ValueError):
@@ -42,6 +46,26 @@ def unknown(what: str, word: str, known: Iterable[str], line: int | None = None)
     else:
         hint = f"expected one of: {', '.join(by_folded.values())}" if by_folded else "there are none"
     return InputError(f"unknown {what} {brief(word)}; {hint}", line=line)
+
+
+def name_meant(what: str, part: str, known: Iterable[str]) -> str:
+    """The one name that has this part, whatever its case and spaces. Whole words count before pieces of words."""
+    if part in (names := dict.fromkeys(known)):
+        return part
+    wanted = _folded(str(part))
+    pattern = " *".join(map(re.escape, wanted.replace(" ", "")[:1000]))
+    for form in ("^{}$", r"(?<![^\W_]){}(?![^\W_]|\.\d)", "{}") if pattern else ():
+        search = re.compile(form.format(pattern)).search
+        if len(found := [name for name in names if search(_folded(name))]) == 1:
+            return found[0]
+        if found:
+            listed = ", ".join(found[:MOST_LISTED]) + (", ..." if found[MOST_LISTED:] else "")
+            raise InputError(f"{brief(part)} is part of {len(found):,} names ({listed}); give more of one")
+    raise unknown(what, str(part), names)
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name.casefold())
 
 
 _BRIEF = reprlib.Repr()

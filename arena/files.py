@@ -4,12 +4,14 @@ import hashlib
 import io
 import json
 import os
+import re
 from collections.abc import Iterable
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from arena.errors import InputError
 from arena.limits import MAX_FILE_BYTES
+from arena.zips import on_disk
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
@@ -23,10 +25,16 @@ class File(NamedTuple):
         return hashlib.sha256(self.text.encode()).hexdigest()
 
 
+def split_suffix(path: str) -> tuple[str, str]:
+    """A file's stem, and its suffix in lower case. Notepad saves `tree.yaml` as `tree.yaml.txt`."""
+    name = PurePath(re.sub(r"(?i)(\.(?:ya?ml|json|py))\.txt$", r"\1", path))
+    return name.stem, name.suffix.lower()
+
+
 def read_file(path: Path, shown_as: str | None = None) -> File:
     shown = shown_as or str(path)
     try:
-        with path.open("rb") as stream:
+        with on_disk(path).open("rb") as stream:
             content = stream.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise InputError(f"can't be read: {error.strerror}", shown) from None

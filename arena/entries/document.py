@@ -12,7 +12,7 @@ from typing import Any
 import yaml
 
 from arena.errors import InputError, blame, unknown
-from arena.files import File
+from arena.files import File, split_suffix
 from arena.limits import MAX_LEVELS
 from arena.trees.layout import TOO_MANY_LEVELS
 
@@ -95,7 +95,7 @@ def parse(file: File) -> Item:
 def _as_yaml(file: File) -> str:
     # A tree pasted from a web page is often laid out with no-break spaces.
     text = _LAYOUT.sub(lambda layout: layout[0].replace("\xa0", " "), file.text)
-    if not file.path.lower().endswith(".json"):
+    if split_suffix(file.path)[1] != ".json":
         return text
     # JSON may escape one character as a pair of surrogates, which is all of JSON that libyaml refuses.
     return _ESCAPE.sub(lambda escape: json.loads(f'"{escape[0]}"') if escape[1] else escape[0], text)
