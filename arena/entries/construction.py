@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from copy import copy
 from inspect import BoundArguments, Parameter
 from typing import TYPE_CHECKING, Any
 
-from arena.entries.calls import evaluate, split_call
+from arena.entries.calls import SWITCHES, evaluate, split_call
+from arena.entries.document import NO_NOT
 from arena.errors import InputError, brief, unknown
 from arena.trees.catalog import BUILT_IN, Catalog, NodeClass, usage
 from arena.trees.layout import overrides
@@ -34,7 +36,7 @@ def make_node(
     children: list[DecisionTreeNode],
     params: Mapping[str, Any],
 ) -> DecisionTreeNode:
-    kind = catalog[split_call(spec.call)[0]]
+    kind = _named(split_call(spec.call)[0], catalog)
     if not issubclass(kind, FAMILIES[spec.form]):
         what, advice = next(words for family, words in WRITTEN_AS.items() if issubclass(kind, family))
         raise InputError(f"{kind.__name__} is {what}: {advice.format(name=kind.__name__)}")
@@ -53,10 +55,24 @@ def make_node(
     return node
 
 
+def _named(name: str, catalog: Catalog) -> NodeClass:
+    """The closest name to `IsNotVisible` is its opposite, so that one is not suggested."""
+    try:
+        return catalog[name]
+    except InputError:
+        if negated := re.fullmatch(r"(?i)(?:is_?)?(?:not|n't|nt|un|in(?=vis))_?(?:is)?(\w+)", name):
+            for test in catalog.classes:
+                if test.lower().removeprefix("is") == negated[1].lower():
+                    raise InputError(f"{name} is the opposite of {test}, and {NO_NOT}") from None
+        raise
+
+
 def _bind(spec: NodeSpec, kind: NodeClass, params: Mapping[str, Any]) -> dict[str, Any]:
     def parameter(word: str) -> Any:
         if word not in params and word in ("me", "target"):
             raise InputError(f"leave out `{word}`: a tree file gives only a node's own arguments, as in {usage(kind)}")
+        if word not in params and word.lower() in SWITCHES:
+            return SWITCHES[word.lower()]
         if word not in params:
             raise InputError(f'{unknown("parameter", word, params)} (for the text itself, write "{word}")')
         return copy(params[word])  # a node may change a list

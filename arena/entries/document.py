@@ -11,6 +11,7 @@ from typing import Any
 
 import yaml
 
+from arena.entries.calls import SWITCHES
 from arena.errors import InputError, blame, unknown
 from arena.files import File, split_suffix
 from arena.limits import MAX_LEVELS
@@ -19,7 +20,9 @@ from arena.trees.layout import TOO_MANY_LEVELS
 MAX_NESTING = 2 * MAX_LEVELS + 4
 _LAYOUT = re.compile(r"^[ \xa0-]*(\w+:[ \xa0]+)?", re.MULTILINE)
 _ESCAPE = re.compile(r"(\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2})|\\.")
-WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False, "null": None, "~": None}
+WORDS = {"true": True, "false": False, "null": None, "~": None} | SWITCHES
+INDENT = "check the indentation: keys that go together line up, and what belongs to a key is indented below it"
+NO_NOT = "there is no `not`: ask the test itself, and swap `then:` and `else:`"
 
 
 @dataclass(eq=False)
@@ -82,13 +85,14 @@ def parse(file: File) -> Item:
             for event in yaml.parse(_as_yaml(file), yaml.CSafeLoader):
                 builder.take(event)
         except yaml.MarkedYAMLError as error:
-            line = error.problem_mark.line + 1 if error.problem_mark else None
-            raise InputError(_explain(error, file.text), line=line) from None
+            raise _explain(error, file.text) from None
         except yaml.reader.ReaderError as error:
             line = file.text.encode().count(b"\n", 0, error.position) + 1
             raise InputError(f"this is not text: {error.reason}", line=line) from None
         if builder.root is None:
             raise InputError("the file is empty", line=1)
+        if isinstance(builder.root, Scalar):
+            require_space(builder.root.text, builder.root.line)
     return builder.root
 
 
@@ -101,15 +105,30 @@ def _as_yaml(file: File) -> str:
     return _ESCAPE.sub(lambda escape: json.loads(f'"{escape[0]}"') if escape[1] else escape[0], text)
 
 
-def _explain(error: yaml.MarkedYAMLError, text: str) -> str:
+def _explain(error: yaml.MarkedYAMLError, text: str) -> InputError:
     if "nesting depth" in str(error.problem):
-        return TOO_MANY_LEVELS
-    line = text.split("\n")[error.problem_mark.line :][:1] if error.problem_mark else []
-    if line and re.match(r" *\t", line[0]) and not text.lstrip().startswith("{"):
-        return "this is not valid YAML: indent with spaces, not tabs"
-    hint = "; inside [...], put quotes around a name with arguments" if line and {"(", "["} <= set(line[0]) else ""
+        return InputError(TOO_MANY_LEVELS, line=error.problem_mark.line + 1 if error.problem_mark else None)
+    number = error.problem_mark.line + 1 if error.problem_mark else 1
+    lines = [*text.split("\n"), ""][:number]
+    for each, line in enumerate(lines, 1):
+        require_space(line.lstrip(" -"), each)
     context = f", {error.context} from line {error.context_mark.line + 1}" if error.context_mark else ""
-    return f"this is not valid YAML: {error.problem}{context}{hint}"
+    cause = f"{error.problem}{context}"
+    if re.match(r" *\t", lines[-1]) and not text.lstrip().startswith("{"):
+        cause = "indent with spaces, not tabs"
+    elif {"(", "["} <= set(lines[-1]):
+        cause += "; inside [...], put quotes around a name with arguments"
+    elif two_keys := re.match(r"[ -]*(\w+): +(\w+): ", lines[-1]):
+        cause = f"start `{two_keys[2]}:` on a new line, indented below `{two_keys[1]}:`, or put text in quotes"
+    elif re.search("mapping values|expected key|expected ':'", cause):
+        cause += f"; {INDENT}, and end each key with a colon"
+    return InputError(f"this is not valid YAML: {cause}", line=number)
+
+
+def require_space(text: str, line: int) -> None:
+    """Without one after its colon, YAML takes a key and its value for one word."""
+    if joined := re.match(r"(\w\w+):(?![/\\])([^\s,}]+)", text):
+        raise InputError(f"put a space after the colon: `{joined[1]}: {joined[2][:40]}`", line=line)
 
 
 class _Builder:
@@ -130,7 +149,8 @@ class _Builder:
 
     def _start(self, event: Any, line: int) -> None:
         if event.tag:
-            raise InputError(f"YAML tags such as {event.tag} are not allowed", line=line)
+            hint = f"; {NO_NOT}" if re.fullmatch(r"!([A-Z].*)?", event.tag) else ""
+            raise InputError(f"YAML tags such as {event.tag} are not allowed{hint}", line=line)
         item: Item
         if isinstance(event, yaml.ScalarEvent):
             item = Scalar(line, event.value, bool(event.style))
@@ -163,8 +183,9 @@ class _Builder:
             parent.items[self._key], self._key = item, None
         else:
             key = self._key = plain_text("a key", item)
-            if key in parent.key_lines:
-                raise InputError(
-                    f"the key {key!r} is repeated; it is also on line {parent.key_lines[key]}", line=item.line
-                )
+            if isinstance(item, Scalar) and not item.quoted:
+                require_space(key, item.line)
+            if earlier := parent.key_lines.get(key):
+                fix = f"remove one, or {INDENT}"
+                raise InputError(f"the key {key!r} is repeated; it is also on line {earlier}: {fix}", line=item.line)
             parent.key_lines[key] = item.line

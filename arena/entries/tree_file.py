@@ -1,12 +1,23 @@
 """Reading a tree file: its form is checked here, and its nodes when the tree is built."""
 
+import re
 from functools import lru_cache
 from pathlib import PurePath
 
 from arena import validate
 from arena.entries.calls import split_call
 from arena.entries.construction import name_arguments as name_arguments
-from arena.entries.document import Item, Mapping, Scalar, Sequence, parse, plain_text, plain_value
+from arena.entries.document import (
+    NO_NOT,
+    Item,
+    Mapping,
+    Scalar,
+    Sequence,
+    parse,
+    plain_text,
+    plain_value,
+    require_space,
+)
 from arena.entries.tree_spec import CHOOSE, NodeSpec, TreeSpec
 from arena.entries.tree_spec import TARGET_RULES as TARGET_RULES
 from arena.errors import InputError, blame
@@ -23,8 +34,11 @@ ALL_NODE_KEYS = [key for head, rest in FORMS.items() for key in (head, *rest)]
 def read_tree_file(file: File) -> TreeSpec:
     document = parse(file)
     with blame(file.path):
-        if not isinstance(document, Mapping) or document.items.keys() & FORMS.keys():
+        if not isinstance(document, Mapping) or ("tree" not in document.items and document.items.keys() & FORMS):
             raise InputError("a tree file needs a `tree:` key, with the tree indented below it", line=document.line)
+        for key, line in document.key_lines.items():
+            if key in ALL_NODE_KEYS:
+                raise InputError(f"`{key}:` is part of the tree, so indent it below `tree:`", line=line)
         document.allow_only(FILE_KEYS)
         items, reader = document.items, _NodeReader()
         if "tree" not in items:
@@ -76,6 +90,9 @@ class _NodeReader:
 
 
 def _decision(item: Mapping) -> tuple[NodeSpec, list[Item]]:
+    for key, line in item.key_lines.items():
+        if fix := _spelling_meant(key):
+            raise InputError(f"in place of `{key}:`, write {fix}", line=line)
     item.allow_only(ALL_NODE_KEYS)
     form = next((key for key in item.items if key in FORMS), None)
     if form is None:
@@ -94,6 +111,15 @@ def _decision(item: Mapping) -> tuple[NodeSpec, list[Item]]:
     return _call(item.items[form], form), [item.items["then"], item.items["else"]]
 
 
+def _spelling_meant(key: str) -> str | None:
+    word, _, test = key.partition(" ")
+    if word.lower() == "elif" or key.lower().startswith("else if"):
+        return "`else:`, with another `if:` indented below it"
+    if word == "if" and test:
+        return f"`if: {test}`, with `then:` and `else:` lined up below it"
+    return {"yes": "`then:`", "true": "`then:`", "no": "`else:`", "false": "`else:`"}.get(key.lower())
+
+
 def _listed(item: Mapping, key: str) -> list[Item]:
     listed = item.items[key]
     if not isinstance(listed, Sequence) or not listed.items:
@@ -103,7 +129,13 @@ def _listed(item: Mapping, key: str) -> list[Item]:
 
 def _call(item: Item, form: str) -> NodeSpec:
     if not isinstance(item, Scalar) or not item.text.strip():
-        raise InputError("a node's name is missing here", line=item.line)
+        raise InputError("a node's name is missing here; if the node is on the next line, indent it", line=item.line)
+    require_space(item.text, item.line)
     with blame(None, item.line):
+        outside_quotes = re.sub(r""""[^"]*"|'[^']*'""", "", item.text)
+        if re.search(r"^(not\b|(?i:not) |[~!])|(== *|\bis +)(?i:false)$", outside_quotes):
+            raise InputError(NO_NOT)
+        if re.search(r"(?i) (and|or) |&&|\|\|", outside_quotes):
+            raise InputError("there is no `and` or `or`: put a second `if:` below `then:` or `else:`")
         split_call(item.text)
     return NodeSpec(item.text, form=form, line=item.line)
