@@ -19,13 +19,14 @@ from arena.bench.timer import ROUNDS, Timer
 from arena.entries.resolve import EntrySpec
 from arena.errors import InputError, unknown
 from arena.game.matchup import Matchup
+from arena.game.rules import RULE_NAMES
 from arena.progress import Progress
 from arena.runner.lineup import Lineup
 from arena.settings.request import make_request
 from arena.store.manifest import MatchupKey
 from arena.store.outputs import output_folder
 
-SETTINGS = ("wumpuses", "hunters", "nodes", "grids", "teams", "seed", *folder.RULES)
+SETTINGS = ("wumpuses", "hunters", "nodes", "grids", "maps", "teams", "seed", *RULE_NAMES)
 ENGINES = ("auto", COMPILED, PYTHON)
 Folder = str | os.PathLike[str] | None
 
@@ -107,5 +108,5 @@ def _matchups(lineup: Lineup) -> dict[MatchupKey, Matchup]:
 
 def _require_overlap(matchups: dict[MatchupKey, Matchup], engine: str, earlier: pd.DataFrame, path: str) -> None:
     rows = earlier if engine == "auto" else earlier[earlier["engine"] == engine]
-    if matchups.keys().isdisjoint(rows[list(MatchupKey._fields)].itertuples(index=False, name=None)):
+    if {key[:4] for key in matchups}.isdisjoint(rows[list(MatchupKey._fields[:4])].itertuples(index=False, name=None)):
         raise InputError("this benchmark timed none of these matchups, so there is nothing to compare", path)

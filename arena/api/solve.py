@@ -90,7 +90,10 @@ def _examined(request: Request) -> Survey:
     with Workers(request.options.limits) as workers, LocalExecutor(request.options.workers, workers) as executor:
         lineup = Lineup(request, executor)
     wumpuses, hunters = (
-        {name: loaded[name][0] if name in loaded else entry.status for name, entry in entries.items()}
+        {
+            name: loaded[name][0][request.settings.boards[0]] if name in loaded else entry.status
+            for name, entry in entries.items()
+        }
         for loaded, entries in ((lineup.wumpuses, lineup.manifest.wumpuses), (lineup.hunters, lineup.manifest.hunters))
     )
     return Survey(wumpuses, hunters, request.settings)

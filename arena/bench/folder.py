@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 
 from arena.bench.changes import KEY, MEASURES, YARDSTICK
 from arena.errors import InputError
-from arena.game.rules import RULES_VERSION
+from arena.game.rules import RULE_NAMES, RULES_VERSION
 from arena.settings.values import Settings
 from arena.store.atomic import writing
 from arena.store.export import FORMULA_START, write_frame
@@ -26,7 +26,6 @@ from arena.version import VERSION
 
 FILES = SPEEDS, CHANGES, CONDITIONS = "bench.csv", "changes.csv", "bench.json"
 LIBRARIES = ("numba", "llvmlite", "numpy")
-RULES = ("max_turns", "hold", "fog", "start")
 FIGURES = [YARDSTICK, *(measure + end for measure in MEASURES for end in ("", "_low", "_high"))]
 
 Conditions = dict[str, Any]
@@ -44,7 +43,7 @@ def conditions(settings: Settings, rounds: int, tolerance: float) -> Conditions:
         "date": datetime.now(UTC).isoformat(timespec="seconds"),
         "hardware": hardware,
         "versions": versions | {name: version(name) for name in LIBRARIES},
-        "settings": {name: getattr(settings, name) for name in RULES},
+        "settings": {name: getattr(settings, name) for name in RULE_NAMES},
         "method": {"cores_used": 1, "rounds": rounds, "seed": settings.seed, "tolerance_percent": tolerance},
     }
     return json.loads(json.dumps(found))  # type: ignore[no-any-return]

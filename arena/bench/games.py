@@ -28,11 +28,11 @@ class Games:
         self._play, self._least = _player(engine)
         self._first_failed: int | None = None
         self._length = self._slice_length(matchup)
-        _, turn_time = self._fill_slice(replace(matchup, max_turns=min(matchup.max_turns, PILOT_TURNS)))
+        _, turn_time = self._fill_slice(_cut(matchup, min(matchup.rules.max_turns, PILOT_TURNS)))
         affordable = max(PILOT_TURNS, int(LONGEST_GAME / (turn_time * self._least)))
-        self.cut_at = 1 << affordable.bit_length() - 1 if affordable < matchup.max_turns else None
+        self.cut_at = 1 << affordable.bit_length() - 1 if affordable < matchup.rules.max_turns else None
         """The turn at which games are ended, if whole ones would take too long."""
-        self.matchup = replace(matchup, max_turns=self.cut_at or matchup.max_turns)
+        self.matchup = _cut(matchup, self.cut_at or matchup.rules.max_turns)
         self._size, _ = self._fill_slice(self.matchup)
 
     def __call__(self, round_: int) -> Sample:
@@ -49,7 +49,7 @@ class Games:
 
     def _slice_length(self, matchup: Matchup) -> int:
         """An engine sets up once for all the games that it is given. That must be a trifle, as in a tournament."""
-        _, set_up = self._timer.time_warm(partial(self._turns, replace(matchup, max_turns=1), range(1)))
+        _, set_up = self._timer.time_warm(partial(self._turns, _cut(matchup, 1), range(1)))
         _, idle = self._timer.time_warm(int)
         return min(max(SET_UPS_PER_SLICE * (set_up - idle), SHORTEST_SLICE), LONGEST_SLICE)
 
@@ -68,6 +68,10 @@ def status(faults: Iterable[Fault]) -> str:
         cause = f"{fault.node} of {fault.tree} raised {fault.message} (game {fault.game}, turn {fault.turn})"
         return located(cause, fault.path, fault.line)
     return OK
+
+
+def _cut(matchup: Matchup, turns: int) -> Matchup:
+    return replace(matchup, rules=replace(matchup.rules, max_turns=turns))
 
 
 def _nth(round_: int, size: int) -> range:

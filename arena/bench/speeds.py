@@ -40,7 +40,7 @@ class Subject:
     def row(self, engine: str, samples: dict[Probe, list[Sample]], lap_cost: float) -> dict[str, Any]:
         games, decisions = self.engines[engine]
         rates = rate(samples[decisions], lap_cost if engine == PYTHON else 0), rate(samples[games])
-        row = dict(zip(KEY, (*self.key, engine), strict=True))
+        row = dict(zip(KEY, (*self.key[:4], engine), strict=True))
         for measure, figures in zip(MEASURES, rates, strict=True):
             row |= dict(zip((measure, f"{measure}_low", f"{measure}_high"), figures, strict=True))
         median, p99 = _quantiles(samples[decisions], lap_cost) if engine == PYTHON else (math.nan, math.nan)

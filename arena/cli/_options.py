@@ -30,6 +30,7 @@ matchups = together(
     click.option("-w", "--wumpus", "wumpuses", multiple=True, metavar="ENTRY", help="A Wumpus entry. Can be repeated."),
     click.option("-H", "--hunter", "hunters", multiple=True, metavar="ENTRY", help="A hunter entry. Can be repeated."),
     click.option("--grid", "grids", multiple=True, type=int, metavar="N", help="An N×N grid. Can be repeated."),
+    click.option("--map", "maps", multiple=True, metavar="FILE", help="A map, or a built-in one. Can be repeated."),
     click.option("--teams", multiple=True, metavar="WvH", help="Team sizes, such as 2v3. Can be repeated."),
 )
 

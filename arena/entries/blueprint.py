@@ -2,9 +2,10 @@
 
 import random
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from arena.board.board import Board
 from arena.compiler.program import CompiledNode, Program, TreeCompiler
 from arena.compiler.situation import Setting
 from arena.compiler.source import deciding_code
@@ -22,6 +23,7 @@ from arena.world import ReadOnly, WorldState
 
 NAMES = {"wumpus": "Wumpus", "hunter": "Player"}
 OPPONENT = {"wumpus": "hunter", "hunter": "wumpus"}
+USUAL_BOARD = Board.open(16)
 
 
 class Hindrance(NamedTuple):
@@ -42,13 +44,22 @@ class Blueprint:
     hindrances: tuple[Hindrance, ...]
     grabbing_nodes: frozenset[int]
     """The nodes that may end in a grab."""
+    board: Board | None = None
+    """The only board that it holds for; None if it holds for every open grid."""
+
+    def numbered_as(self, other: "Blueprint") -> "Blueprint":
+        """A run has one outline for a tree. Where build() gives it another shape, its nodes have no numbers."""
+        if [(node.kind, node.branch) for node in self.outline] == [(node.kind, node.branch) for node in other.outline]:
+            return self
+        hindrance = Hindrance(None, "build() gives it another shape on each board")
+        return replace(other, program=None, hindrances=(hindrance,), board=self.board)
 
 
 class StandIn(ReadOnly):
     """A character to build a tree for, which notes whether the building looked at it."""
 
-    def __init__(self, name: str, x: int, y: int) -> None:
-        vars(self).update(name=name, x=x, y=y, grid=16, was_read=False, rng=random.Random(0))
+    def __init__(self, name: str, x: int, y: int, board: Board) -> None:
+        vars(self).update(name=name, x=x, y=y, board=board, grid=board.grid, was_read=False, rng=random.Random(0))
 
     def __getattribute__(self, attribute: str) -> Any:
         if not attribute.startswith("__") and attribute != "was_read":
@@ -59,9 +70,9 @@ class StandIn(ReadOnly):
 class Specimen:
     """A tree built for stand-ins, and checked. With `or_scene`, it may be a tree for the mob scene."""
 
-    def __init__(self, tree: Tree, role: str, or_scene: bool = False) -> None:
-        self.tree, self.role = tree, role
-        self.me, self.target = StandIn(NAMES[role], 3, 4), StandIn(NAMES[OPPONENT[role]], 9, 7)
+    def __init__(self, tree: Tree, role: str, or_scene: bool = False, board: Board = USUAL_BOARD) -> None:
+        self.tree, self.role, self.board = tree, role, board
+        self.me, self.target = StandIn(NAMES[role], 3, 4, board), StandIn(NAMES[OPPONENT[role]], 9, 7, board)
         world = WorldState()
         for character in self.me, self.target:
             world.add_character(character)
@@ -110,7 +121,14 @@ class Specimen:
         program = None if hindrances else Program(tuple(nodes), tuple(root.number for root in layout.states.values()))
         params = {name: _storable(value) for name, value in tree.params.items()}
         return Blueprint(
-            tree.description, params, tree.nearest, self.outline, program, tuple(hindrances), frozenset(grabbing)
+            tree.description,
+            params,
+            tree.nearest,
+            self.outline,
+            program,
+            tuple(hindrances),
+            frozenset(grabbing),
+            self.board if self.board.name else None,
         )
 
     def _hindrance(self, place: Place, obstacle: Obstacle) -> Hindrance:
@@ -126,9 +144,9 @@ class Specimen:
                 raise InputError("a hunter can't Grab; only a Wumpus may", self.tree.path, place.line)
 
 
-def examine(source: TreeSource, role: str, fog: bool = False) -> Blueprint:
+def examine(source: TreeSource, role: str, fog: bool = False, board: Board = USUAL_BOARD) -> Blueprint:
     """Load, check and compile a tree. This runs users' code if `source.runs_code`."""
-    return Specimen(source.load(), role).blueprint(fog)
+    return Specimen(source.load(), role, board=board).blueprint(fog)
 
 
 def _storable(value: Any) -> Any:

@@ -8,7 +8,7 @@ import pandas as pd
 from arena.stats.reports import Reports
 from arena.store.manifest import OK, MatchupKey
 
-KEY = list(MatchupKey._fields)
+KEY = list(MatchupKey._fields[:4])
 SETTING = KEY[1:]
 SAMPLED = ["errors", "capture_rate", "mean_turns", "mean_turns_low", "mean_turns_high", "median_turns", "p90_turns"]
 EXACT = {"mean_turns": "exact", "capture_rate": "exact_rate", "best_mean_turns": "best", "efficiency": "efficiency"}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
@@ -10,10 +10,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.board.board import Board
 from arena.entries.blueprint import Blueprint
 from arena.entries.tree import TreeSource
 from arena.game import dealing, randomness
 from arena.game.log import TurnLog
+from arena.game.rules import Rules
 
 ROLES = ("wumpus", "hunter")
 NONE = -1
@@ -27,6 +29,25 @@ class Outcome(IntEnum):
     ESCAPED = 1
     WUMPUS_ERROR = 2
     HUNTER_ERROR = 3
+    EXITED = 4
+
+
+ERRORS = Outcome.WUMPUS_ERROR, Outcome.HUNTER_ERROR
+"""In the order of ROLES."""
+
+
+class MatchupKey(NamedTuple):
+    wumpus: str
+    hunter: str
+    grid: int
+    teams: str
+    map: str = ""
+    """Empty for an open grid."""
+
+
+def key_columns(keys: Iterable[MatchupKey]) -> list[str]:
+    """The columns that name a matchup in a table. Only a run with maps has `map`."""
+    return list(MatchupKey._fields[: None if any(key.map for key in keys) else -1])
 
 
 class Contender(NamedTuple):
@@ -47,14 +68,11 @@ class Seat(NamedTuple):
 class Matchup:
     wumpus_trees: tuple[Contender, ...]
     hunter_trees: tuple[Contender, ...]
-    grid: int
+    board: Board
     wumpuses: int
     hunters: int
     seed: int
-    max_turns: int
-    hold: bool
-    fog: int | None
-    start: tuple[tuple[int, int], ...] | None
+    rules: Rules
 
     @property
     def contenders(self) -> tuple[Contender, ...]:
@@ -70,7 +88,7 @@ class Matchup:
 
     @property
     def most_moves(self) -> int:
-        return self.max_turns * self.characters
+        return self.rules.max_turns * self.characters
 
     def seats(self) -> list[Seat]:
         """The characters, in the order of play."""
@@ -97,10 +115,10 @@ def deal(
     shape = matchup.characters, len(games)
     keys, xs, ys = np.empty((2, len(games)), np.uint32), np.empty(shape, np.int16), np.empty(shape, np.int16)
     deal_keys(randomness.word(matchup.seed), matchup.seed >> 32, games.start, keys)
-    if matchup.start is None:
-        deal_cells(keys, matchup.grid, matchup.wumpuses, xs, ys)
+    if matchup.rules.start is None:
+        deal_cells(keys, matchup.board.grid, matchup.wumpuses, xs, ys)
     else:
-        xs[:], ys[:] = np.array(matchup.start).T[:, :, np.newaxis]
+        xs[:], ys[:] = np.array(matchup.rules.start).T[:, :, np.newaxis]
     return Deal(keys, xs, ys)
 
 
@@ -132,13 +150,20 @@ class Results:
     faults: tuple[Fault, ...] = ()
     """The first fault of each role that had one."""
     log: TurnLog | None = None
+    capture_cells: NDArray[np.int32] | None = None
+    """For each hunter, where it was caught, as y * width + x, or NONE."""
+    fogged: NDArray[np.int64] | None = None
+    """As `visits`: those that ended because the node read a position that the fog hid."""
 
     @classmethod
     def blank(cls, matchup: Matchup, games: int) -> Results:
+        nodes = sum(len(contender.blueprint.outline) for contender in matchup.contenders)
         return cls(
             turns=np.zeros(games, np.int32),
             outcomes=np.zeros(games, np.int8),
             captors=np.full((games, matchup.hunters), NONE, np.int16),
             capture_turns=np.zeros((games, matchup.hunters), np.int32),
-            visits=np.zeros(sum(len(contender.blueprint.outline) for contender in matchup.contenders), np.int64),
+            visits=np.zeros(nodes, np.int64),
+            capture_cells=np.full((games, matchup.hunters), NONE, np.int32),
+            fogged=np.zeros(nodes, np.int64),
         )

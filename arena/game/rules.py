@@ -1,4 +1,6 @@
-"""The rules, as small pure functions that both engines call. They have no branches, so they also run as vectors."""
+"""The rules: their settings, and small pure functions that both engines call."""
+
+from dataclasses import dataclass, fields
 
 from arena.game.randomness import ROLLS
 from arena.limits import MAX_GRID
@@ -10,6 +12,19 @@ RULES_VERSION = 1
 
 OUT_OF_LINE = 2 * MAX_GRID
 """More than any distance."""
+
+
+@dataclass(frozen=True)
+class Rules:
+    """Every list of the rules, in settings, tables and checks, is derived from these fields."""
+
+    max_turns: int = 1000
+    hold: bool = True
+    fog: int | None = None
+    start: tuple[tuple[int, int], ...] | None = None
+
+
+RULE_NAMES = tuple(field.name for field in fields(Rules))
 
 
 def remoteness(dx: int, dy: int, lines_first: bool) -> float:

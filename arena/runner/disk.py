@@ -17,8 +17,8 @@ TELLING_SIZE = 1 << 16
 def require_room(folder: Path, settings: Settings, pairings: int) -> None:
     """`pairings` is Wumpus entries × hunter entries. What the folder already holds counts towards the need."""
     characters = sum(sum(team_sizes(teams)) for teams in settings.teams)
-    turns = sum(1 if settings.start else min(settings.max_turns, grid // 2) for grid in settings.grids)
-    games = settings.games * len(settings.grids) * len(settings.teams)
+    turns = sum(1 if settings.start else min(settings.max_turns, board.grid // 2) for board in settings.boards)
+    games = settings.games * len(settings.boards) * len(settings.teams)
     need = pairings * (games * BYTES_PER_GAME + settings.recorded_games * turns * characters * BYTES_PER_MOVE)
     if shortfall := _shortfall(folder, need):
         raise InputError(shortfall, str(folder))

@@ -1,8 +1,10 @@
 """The entries of a request, each checked and compiled before any game is played."""
 
-from collections.abc import Callable, Iterable, Sequence
+import operator
+from collections.abc import Callable, Sequence
 from functools import cache
 
+from arena.board.board import Board
 from arena.entries.blueprint import examine
 from arena.entries.packed import pack
 from arena.entries.resolve import Entry
@@ -17,8 +19,9 @@ from arena.store.manifest import Manifest, MatchupKey, StoredEntry, StoredTree
 from arena.text import printable
 from arena.usercode.modules import run_module
 
-Side = dict[str, tuple[Contender, ...]]
-Examiner = Callable[[], Contender]
+ByBoard = dict[Board, Contender]
+Side = dict[str, tuple[ByBoard, ...]]
+Examiner = Callable[[], ByBoard]
 LONGEST_STATUS = 500
 
 
@@ -33,21 +36,20 @@ class Lineup:
         self.manifest = Manifest(self.settings, wumpuses, hunters, request.description)
 
     def matchup(self, key: MatchupKey) -> Matchup:
-        return make_matchup(self.wumpuses[key.wumpus], self.hunters[key.hunter], key, self.settings)
+        board, teams = self.settings.board(key), (self.wumpuses[key.wumpus], self.hunters[key.hunter])
+        wumpus, hunter = (tuple(tree[board] for tree in team) for team in teams)
+        return make_matchup(wumpus, hunter, key, self.settings)
 
     def notes(self) -> list[str]:
         """One line for each tree that can't be compiled. The variants of a sweep share one."""
         names: dict[tuple[object, str], str] = {}
         for team in *self.wumpuses.values(), *self.hunters.values():
-            for source, blueprint in team:
+            for source, blueprint in (contender for tree in team for contender in tree.values()):
                 if blueprint.hindrances:
                     names.setdefault((source.file.path, blueprint.hindrances[0].reason), source.name)
         return [f"{name} plays in the Python engine: {reason}" for (_, reason), name in names.items()]
 
     def _side(self, entries: Sequence[Entry], role: str) -> tuple[Side, dict[str, StoredEntry]]:
-        if self._executor is None:
-            side = examine_side(entries, role, self.settings)
-            return side, {name: _stored(name, team) for name, team in side.items()}
         sources = dict.fromkeys(source for entry in entries for source in entry.trees)
         examiners = {source: _examiner(source, role, self.settings, self._executor) for source in sources}
         side, stored = {}, {}
@@ -56,7 +58,7 @@ class Lineup:
                 side[entry.name] = tuple(examiners[source]() for source in entry.trees)
                 stored[entry.name] = _stored(entry.name, side[entry.name])
             except Exception as error:
-                if not entry.in_folder or isinstance(error, OSError):
+                if not (entry.in_folder and self._executor) or isinstance(error, OSError):
                     raise
                 stored[entry.name] = StoredEntry(entry.name, (), _status(error, entry))
         if not side:
@@ -65,32 +67,28 @@ class Lineup:
         return side, stored
 
 
-def examine_side(entries: Iterable[Entry], role: str, settings: Settings) -> Side:
-    """In this process, with no limits."""
-
-    @cache
-    def contender(source: TreeSource) -> Contender:
-        return Contender(source, examine(source, role, fog=settings.fog is not None))
-
-    return {entry.name: tuple(map(contender, entry.trees)) for entry in entries}
-
-
 def make_matchup(
     wumpus: tuple[Contender, ...], hunter: tuple[Contender, ...], key: MatchupKey, settings: Settings
 ) -> Matchup:
-    rules = settings.seed, settings.max_turns, settings.hold, settings.fog, settings.start
-    wumpuses, hunters = team_sizes(key.teams)
-    return Matchup(wumpus, hunter, key.grid, wumpuses, hunters, *rules)
+    return Matchup(wumpus, hunter, settings.board(key), *team_sizes(key.teams), settings.seed, settings.rules)
 
 
-def _examiner(source: TreeSource, role: str, settings: Settings, executor: LocalExecutor) -> Examiner:
+def _examiner(source: TreeSource, role: str, settings: Settings, executor: LocalExecutor | None) -> Examiner:
     """Users' code is examined by the executor, starting now. A tree file is quicker done here, when it is asked for."""
-    packed = pack(source)
+    source, call = (pack(source), executor.workers.call) if executor else (source, operator.call)
 
-    def contender() -> Contender:
-        return Contender(packed, executor.workers.call(examine, packed, role, settings.fog is not None))
+    def by_board() -> ByBoard:
+        found: ByBoard = {}
+        for board in settings.boards:
+            first = next(iter(found.values()), None)
+            if first and not (first.blueprint.board or board.name):
+                found[board] = first
+            else:
+                blueprint = call(examine, source, role, settings.fog is not None, board)
+                found[board] = Contender(source, blueprint.numbered_as(first.blueprint) if first else blueprint)
+        return found
 
-    return executor.submit(contender).result if source.runs_code else cache(contender)
+    return executor.submit(by_board).result if executor and source.runs_code else cache(by_board)
 
 
 def _check_node_files(request: Request, workers: Workers) -> None:
@@ -104,8 +102,8 @@ def _run_file(source: TreeSource) -> None:
     run_module(source.file)
 
 
-def _stored(name: str, team: tuple[Contender, ...]) -> StoredEntry:
-    return StoredEntry(name, tuple(StoredTree.of(*each) for each in team))
+def _stored(name: str, team: tuple[ByBoard, ...]) -> StoredEntry:
+    return StoredEntry(name, tuple(StoredTree.of(*next(iter(tree.values()))) for tree in team))
 
 
 def _status(error: Exception, entry: Entry) -> str:

@@ -22,7 +22,7 @@ CHUNKS_PER_WORKER = 4
 
 def typical_turns(matchup: Matchup) -> int:
     """A search takes about as many turns as there are cells."""
-    return min(matchup.max_turns, matchup.grid**2)
+    return min(matchup.rules.max_turns, matchup.board.floor_count)
 
 
 def effort(matchup: Matchup, compiled: bool) -> int:

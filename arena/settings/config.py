@@ -11,7 +11,7 @@ from arena.entries.document import Item, Mapping, Scalar, Sequence, parse
 from arena.errors import InputError, blame, unknown
 from arena.files import read_file
 
-TEXT_KEYS = ("description", "wumpuses", "hunters", "nodes", "baseline", "out", "scheduler")
+TEXT_KEYS = ("description", "wumpuses", "hunters", "nodes", "maps", "baseline", "out", "scheduler")
 """Their values stay text, even `007` or `no`."""
 MAX_LIST_DEPTH = 2
 MAX_VALUES = 1_000_000

@@ -39,14 +39,19 @@ def make_request(config: str | os.PathLike[str] | None = None, **keywords: Any) 
         config = roster.configs()["default"]
     if config is not None:
         given = {key: each for key, each in read_config(config, KEYS).items() if each.value is not None} | given
-    settings = Settings(**_checked(given, values.CHECKS))
+    checks = values.CHECKS | {"maps": lambda value: values.maps(value, given["maps"].folder)}
+    chosen = _checked(given, checks)
+    # A map that is asked for replaces the default grid, and a config's.
+    if chosen.get("maps") and ("grids" not in given or (given["grids"].path and not given["maps"].path)):
+        chosen["grids"] = ()
+    settings = Settings(**chosen)
     with blame(given["start"].path if "start" in given else None, given["start"].line if "start" in given else None):
         settings.require_room()
     how = _options(given)
     resolver_in = partial(Resolver, _node_files(given.get("nodes", Given(()))), allow_python=how.python)
     hunters = _entries("hunters", given.get("hunters", Given("random")), resolver_in)
     wumpuses = _entries("wumpuses", given.get("wumpuses") or Given(list(roster.wumpuses())), resolver_in)
-    if (matchups := len(wumpuses) * len(hunters) * len(settings.grids) * len(settings.teams)) > MAX_MATCHUPS:
+    if (matchups := len(wumpuses) * len(hunters) * len(settings.boards) * len(settings.teams)) > MAX_MATCHUPS:
         raise InputError(f"this run has {matchups:,} matchups: {TOO_MANY_MATCHUPS}")
     names = [entry.name for entry in wumpuses]
     if settings.baseline not in (None, *names):

@@ -3,47 +3,80 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import partial
-from itertools import islice
-from typing import Any, TypeVar
+from functools import cached_property, partial
+from itertools import islice, product
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from arena import validate
+from arena.board.board import HUNTER_START, WUMPUS_START, Board
+from arena.board.map_file import error_at, find_map
 from arena.errors import InputError, brief
+from arena.game.rules import RULE_NAMES, Rules
 from arena.limits import MAX_GAMES, MAX_GRID, MAX_MATCHUPS, MAX_SEED, MAX_TEAM, MAX_TURNS, MIN_GRID
+
+if TYPE_CHECKING:
+    from arena.game.matchup import MatchupKey
 
 T = TypeVar("T")
 Cell = tuple[int, int]
 
 
 @dataclass(frozen=True)
-class Settings:
+class Settings(Rules):
     grids: tuple[int, ...] = (16,)
+    maps: tuple[Board, ...] = ()
     teams: tuple[str, ...] = ("1v1",)
     games: int = 10_000
     seed: int = 0
-    max_turns: int = 1000
-    hold: bool = True
-    fog: int | None = None
-    start: tuple[Cell, ...] | None = None
     baseline: str | None = None
     record: int | str = 100
+
+    @cached_property
+    def rules(self) -> Rules:
+        return Rules(**{name: getattr(self, name) for name in RULE_NAMES})
+
+    @cached_property
+    def boards(self) -> tuple[Board, ...]:
+        return *map(Board.open, self.grids), *self.maps
 
     @property
     def recorded_games(self) -> int:
         return self.games if isinstance(self.record, str) else min(self.record, self.games)
 
+    def board(self, key: "MatchupKey") -> Board:
+        return next(board for board in self.maps if board.name == key.map) if key.map else Board.open(key.grid)
+
+    def matchups(self, wumpuses: Iterable[str], hunters: Iterable[str]) -> list["MatchupKey"]:
+        """In the order of every table's rows."""
+        from arena.game.matchup import MatchupKey  # it brings NumPy, which a request does without
+
+        combinations = product(wumpuses, hunters, self.boards, self.teams)
+        return [MatchupKey(*entries, board.grid, teams, board.name) for *entries, board, teams in combinations]
+
     def require_room(self) -> None:
-        """Every team must fit every grid."""
-        grid = min(self.grids)
-        for teams in self.teams:
-            characters = sum(team_sizes(teams))
-            if characters > grid * grid:
-                raise InputError(f"teams {teams} don't fit a {grid}×{grid} grid: the limit is one character per cell")
-            if self.start and len(self.start) != characters:
-                raise InputError(f"start has {len(self.start)} cells, but teams {teams} need {characters}")
-        for x, y in self.start or ():
-            if max(x, y) >= grid:
-                raise InputError(f"the start cell {x},{y} is outside the {grid}×{grid} grid; cells count from 0")
+        """Every team must fit every board."""
+        for board, teams in product(self.boards, self.teams):
+            sizes = team_sizes(teams)
+            if sum(sizes) > board.floor_count:
+                raise error_at(board, (0, 0), f"teams {teams} don't fit {board}: the limit is one character per cell")
+            if self.start:
+                self._require_start_cells(board, teams, self.start)
+            for is_hunter, size in enumerate(sizes if board.marks and not self.start else ()):
+                if len(cells := board.starts(bool(is_hunter)) or board.floor) < size:
+                    side, mark = ("hunters", HUNTER_START) if is_hunter else ("Wumpuses", WUMPUS_START)
+                    cause = f"teams {teams} need {size:,} start cells for the {side}, but {board} has {len(cells):,}"
+                    raise error_at(board, (*cells, (0, 0))[0], f"{cause}; mark more with {mark}")
+
+    @staticmethod
+    def _require_start_cells(board: Board, teams: str, start: tuple[Cell, ...]) -> None:
+        if len(start) != (characters := sum(team_sizes(teams))):
+            raise InputError(f"start has {len(start)} cells, but teams {teams} need {characters}")
+        for x, y in start:
+            if x >= board.width or y >= board.height:
+                raise InputError(f"the start cell {x},{y} is outside {board}; cells count from 0")
+            if not board.is_floor(x, y):
+                raise error_at(board, (x, y), f"the start cell {x},{y} is in a wall, or walled off; cells count from 0")
 
 
 def team_sizes(teams: str) -> tuple[int, int]:
@@ -76,6 +109,15 @@ def cells(value: Any) -> tuple[Cell, ...]:
     return tuple((coordinate(x), coordinate(y)) for x, y in pairs)
 
 
+def maps(value: object, folder: Path = Path()) -> tuple[Board, ...]:
+    """Files, relative to `folder`, and built-in maps."""
+    boards: dict[str, Board] = {}
+    for board in (find_map(each, folder) for each in listed(value)):
+        if boards.setdefault(board.name, board) != board:
+            raise InputError(f"two maps are named {board.name!r}; rename one", board.file and board.file.path)
+    return tuple(boards.values())
+
+
 def _teams(value: Any) -> str:
     sizes = re.fullmatch(r"\s*([0-9]{1,9})\s*vs?\s*([0-9]{1,9})\s*", str(value), re.IGNORECASE)
     if not sizes:
@@ -102,6 +144,7 @@ def _several(name: str, check: Callable[[Any], T]) -> Callable[[Any], tuple[T, .
 
 CHECKS: dict[str, Callable[[Any], Any]] = {
     "grids": _several("grids", partial(validate.whole, "grid", low=MIN_GRID, high=MAX_GRID)),
+    "maps": maps,
     "teams": _several("teams", _teams),
     "games": partial(validate.whole, "games", low=1, high=MAX_GAMES),
     "seed": partial(validate.whole, "seed", low=0, high=MAX_SEED),

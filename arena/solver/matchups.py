@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from itertools import product, starmap
 
 import pandas as pd
 
@@ -39,8 +38,7 @@ class Survey:
 
     @property
     def matchups(self) -> list[MatchupKey]:
-        choices = self.wumpuses, self.hunters, self.settings.grids, self.settings.teams
-        return list(starmap(MatchupKey, product(*choices)))
+        return self.settings.matchups(self.wumpuses, self.hunters)
 
     def trees(self, key: MatchupKey) -> tuple[Contender, Contender]:
         wumpus, hunter = self.wumpuses[key.wumpus], self.hunters[key.hunter]
@@ -104,7 +102,8 @@ def by_quarry(keys: Iterable[MatchupKey]) -> list[list[MatchupKey]]:
 
 def table(keys: Iterable[MatchupKey], answers: Mapping[MatchupKey, Duel | str]) -> pd.DataFrame:
     rows = [(*key, *_figures(answers[key])) for key in keys]
-    return pd.DataFrame(rows, columns=[*MatchupKey._fields, *FIGURES, "status"]).astype(FIGURES)
+    frame = pd.DataFrame(rows, columns=[*MatchupKey._fields, *FIGURES, "status"]).astype(FIGURES)
+    return frame if frame["map"].any() else frame.drop(columns="map")
 
 
 def _figures(duel: Duel | str) -> tuple[object, ...]:

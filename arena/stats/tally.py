@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from arena.game.matchup import ROLES, Outcome
+from arena.game.matchup import ROLES, Outcome, key_columns
 from arena.stats.batches import GAMES_PER_BATCH, Batch, Turns, batches, read
 from arena.stats.betting import Floats
 from arena.stats.failures import ERRORS, Failure, Failures
@@ -38,7 +38,7 @@ class Tally:
         self.games = run.games_played
         self.keys = list(run.manifest.matchups if keys is None else keys) if self.games else []
         self.names = {role: list(dict.fromkeys(getattr(key, role) for key in self.keys)) for role in ROLES}
-        self.boards = list(dict.fromkeys((key.grid, key.teams) for key in self.keys))
+        self.boards = list(dict.fromkeys(((key.map or key.grid), key.teams) for key in self.keys))
         self.errors = {role: np.zeros(len(self.keys), np.int64) for role in ROLES}
         self.visits: list[Any] = [0] * len(self.keys)
         self._faults = Failures()
@@ -52,7 +52,7 @@ class Tally:
     @cached_property
     def matchups(self) -> pd.DataFrame:
         types = {"wumpus": "str", "hunter": "str", "grid": "int64", "teams": "str"}
-        return pd.DataFrame(self.keys, columns=MatchupKey._fields).astype(types)
+        return pd.DataFrame(self.keys, columns=MatchupKey._fields).astype(types)[key_columns(self.keys)]
 
     def layout(self, role: str) -> NDArray[np.intp]:
         """Each matchup's row, by the entry in this role, then its opponent, then the board."""

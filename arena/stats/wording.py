@@ -52,6 +52,6 @@ def replay_command(run: Path, keys: Sequence[MatchupKey], game: int) -> str:
     """Quoted for a POSIX shell. Two matchups that differ in their Wumpus are shown side by side."""
     folder = f"./{run}" if str(run).startswith(("-", "~")) else str(run)
     wumpuses = [word for key in keys for word in ("-w", key.wumpus)]
-    _, hunter, grid, teams = keys[0]
-    setting = "-H", hunter, "--grid", str(grid), "--teams", teams
+    _, hunter, grid, teams, name = keys[0]
+    setting = "-H", hunter, *(("--map", name) if name else ("--grid", str(grid))), "--teams", teams
     return shlex.join(["arena", "replay", folder, "--game", str(game), *wumpuses, *setting])

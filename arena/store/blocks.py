@@ -58,7 +58,7 @@ def checksum(path: Path) -> str:
 
 
 def matchups_digest(keys: Iterable[MatchupKey]) -> str:
-    return hashlib.sha256(json.dumps(sorted(keys)).encode()).hexdigest()[:12]
+    return hashlib.sha256(json.dumps(sorted(key if key.map else key[:-1] for key in keys)).encode()).hexdigest()[:12]
 
 
 class Block:

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import ast
 import base64
-import itertools
 import json
 import platform
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
+from arena.board.map_file import read_map
 from arena.entries.blueprint import Blueprint
 from arena.entries.packed import PackedSource, pack
 from arena.entries.tree import TreeSource
 from arena.errors import InputError
 from arena.files import File
+from arena.game.matchup import MatchupKey as MatchupKey
 from arena.game.rules import RULES_VERSION
 from arena.settings.values import CHECKS, Settings
 from arena.trees.outline import Outline, OutlineNode
@@ -27,13 +28,6 @@ FORMAT_VERSION = 1
 OK = "ok"
 MOST_INDENTED = 100
 """Past this many entries nobody reads the file, and indenting makes it ten times slower to write."""
-
-
-class MatchupKey(NamedTuple):
-    wumpus: str
-    hunter: str
-    grid: int
-    teams: str
 
 
 @dataclass(frozen=True)
@@ -94,7 +88,7 @@ class Manifest:
         sides = (
             [entry.name for entry in side.values() if entry.status == OK] for side in (self.wumpuses, self.hunters)
         )
-        return list(itertools.starmap(MatchupKey, itertools.product(*sides, self.settings.grids, self.settings.teams)))
+        return self.settings.matchups(*sides)
 
     def trees(self, key: MatchupKey) -> list[tuple[str, StoredTree]]:
         """A matchup's trees with their roles, in the order of its visit counts."""
@@ -108,7 +102,8 @@ class Manifest:
             "rules_version": self.rules_version,
             "versions": self.versions,
             "description": self.description,
-            "settings": asdict(self.settings),
+            "settings": {each.name: getattr(self.settings, each.name) for each in fields(Settings)}
+            | {"maps": [_file_to_json(board.file, texts) for board in self.settings.maps if board.file]},
             "wumpuses": [_entry_to_json(entry, texts) for entry in self.wumpuses.values()],
             "hunters": [_entry_to_json(entry, texts) for entry in self.hunters.values()],
             "texts": {digest: text for text, digest in texts.items()},
@@ -121,8 +116,11 @@ class Manifest:
             document = json.loads(content)
             if (version := document["format_version"]) > FORMAT_VERSION:
                 raise InputError(f"the run has format version {version}; upgrade wumpus-arena to open it")
-            settings = {key: CHECKS[key](value) for key, value in document["settings"].items() if value is not None}
-            texts = _checked_texts(document["texts"])
+            texts, stored = _checked_texts(document["texts"]), document["settings"]
+            stored["maps"] = [read_map(_file_from_json(file, texts)) for file in stored.get("maps", ())]
+            settings = {
+                key: () if value == [] else CHECKS[key](value) for key, value in stored.items() if value is not None
+            }
             wumpuses, hunters = (
                 {entry["name"]: _entry_from_json(entry, texts) for entry in document[key]}
                 for key in ("wumpuses", "hunters")

@@ -19,6 +19,7 @@ class Selection:
     grids: Sequence[int] = ()
     teams: Sequence[str] = ()
     games: Sequence[int] = ()
+    maps: Sequence[str] = ()
 
     @classmethod
     def of(cls, wumpus: Any = None, hunter: Any = None, grid: Any = None, teams: Any = None) -> Self:
@@ -31,7 +32,7 @@ class Selection:
                 if entries[name].status != OK:
                     raise InputError(f"{name} played no game: {entries[name].status}")
         keys = manifest.matchups
-        wanted = self.wumpuses, self.hunters, self.grids, CHECKS["teams"](self.teams) if self.teams else ()
+        wanted = self.wumpuses, self.hunters, self.grids, CHECKS["teams"](self.teams) if self.teams else (), self.maps
         for field, values in zip(MatchupKey._fields, wanted, strict=True):
             known = dict.fromkeys(getattr(key, field) for key in manifest.matchups)
             for value in values:

@@ -81,7 +81,9 @@ def test_a_hunter_can_be_profiled(cli):
     assert cli("profile", "coward", "--as-hunter", "-H", "still").exit_code == 2
 
 
-@pytest.mark.parametrize("root", ["Trip(me)", "Trip(me) if me.grid == 16 else 1 // 0"], ids=["node", "build"])
+@pytest.mark.parametrize(
+    "root", ["Trip(me)", "Trip(me) if type(me).__name__ == 'StandIn' else 1 // 0"], ids=["node", "build"]
+)
 def test_what_a_tree_raises_is_shown(cli, write, root):
     source = f"""
         from arena import ActionNode

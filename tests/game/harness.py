@@ -6,6 +6,7 @@ from collections import Counter
 
 import numpy as np
 
+from arena.board.board import Board
 from arena.entries.blueprint import examine
 from arena.entries.resolve import Resolver
 from arena.entries.tree import TreeSource
@@ -13,6 +14,7 @@ from arena.files import File
 from arena.game.compiled import engine as compiled
 from arena.game.matchup import NONE, ROLES, Contender, Matchup, Outcome
 from arena.game.plain import engine as plain
+from arena.game.rules import Rules
 from tests.game import naive
 
 ENGINES = {"compiled": compiled, "python": plain}
@@ -25,13 +27,17 @@ def source(text, path="tree.yaml"):
 def matchup(wumpus, hunter="random", grid=8, teams=(1, 1), seed=0, max_turns=1000, hold=True, fog=None, start=None):
     """A side is an entry as a user gives it, or a source, or a list of sources."""
 
+    board = grid if isinstance(grid, Board) else Board.open(grid)
+
     def side(entry, role):
         if isinstance(entry, TreeSource):
             entry = [entry]
         sources = entry if isinstance(entry, list) else Resolver().entries(entry)[0].trees
-        return tuple(Contender(each, examine(each, role, fog is not None)) for each in sources)
+        return tuple(Contender(each, examine(each, role, fog is not None, board)) for each in sources)
 
-    return Matchup(side(wumpus, "wumpus"), side(hunter, "hunter"), grid, *teams, seed, max_turns, hold, fog, start)
+    return Matchup(
+        side(wumpus, "wumpus"), side(hunter, "hunter"), board, *teams, seed, Rules(max_turns, hold, fog, start)
+    )
 
 
 def matchup_of(setup):

@@ -6,8 +6,10 @@ import random
 import numpy as np
 import pytest
 
+from arena.board.board import Board
 from arena.game.compiled import engine
 from arena.game.matchup import Matchup, Outcome
+from arena.game.rules import Rules
 from tests.solver.helpers import duel
 
 GAMES = 40_000
@@ -48,7 +50,9 @@ def test_games_agree_with_the_solver_and_no_tree_beats_the_best(write, seed):
     rules = {"max_turns": max_turns, "hold": seed % 3 > 0, "fog": 1 if seed % 4 == 0 else None, "start": start}
     trees = (write(f"{side}.json", json.dumps(random_tree(rng, side == "wumpus"))) for side in ("wumpus", "hunter"))
     solved = duel(*trees, grid, **rules)
-    games = engine.play(Matchup((solved.wumpus,), (solved.hunter,), grid, 1, 1, seed, **rules), range(GAMES))
+    games = engine.play(
+        Matchup((solved.wumpus,), (solved.hunter,), Board.open(grid), 1, 1, seed, Rules(**rules)), range(GAMES)
+    )
 
     captures = np.bincount(games.turns[games.outcomes == Outcome.CAPTURED], minlength=max_turns + 1)[1:]
     # By the Dvoretzky-Kiefer-Wolfowitz inequality, a true distribution fails this once in a million times.

@@ -118,8 +118,8 @@ class Table:
         matchup, tiles = self.matchup, allocate(TILE, 1)
         tiles["first_game"], tiles["recording"] = self.games.start, recording
         tiles["wumpuses"], tiles["characters"] = matchup.wumpuses, matchup.characters
-        tiles["grid"], tiles["max_turns"] = matchup.grid, matchup.max_turns
-        tiles["fog"] = NONE if matchup.fog is None else min(matchup.fog, OUT_OF_LINE)
+        tiles["grid"], tiles["max_turns"] = matchup.board.grid, matchup.rules.max_turns
+        tiles["fog"] = NONE if matchup.rules.fog is None else min(matchup.rules.fog, OUT_OF_LINE)
         return tiles
 
     def characters(self) -> Any:
@@ -136,7 +136,7 @@ class Table:
             character["first_state"] = first_states[seat.tree] if state_counts[seat.tree] else NONE
             character["lines_first"] = not contenders[seat.tree].blueprint.nearest
             character["reads_sighting"], character["reads_ally"] = "sighting" in tree.reads, "ally" in tree.reads
-            character["start_if_together"] = IDLE if seat.is_hunter and self.matchup.hold else 0
+            character["start_if_together"] = IDLE if seat.is_hunter and self.matchup.rules.hold else 0
             character["can_raise"] = tree.can_raise
         return everyone
 

@@ -97,11 +97,16 @@ class Game:
         return None
 
     def _play_turns(self) -> Outcome:
-        hold, edge, recorder, activity = self.matchup.hold, self.matchup.grid - 1, self.recorder, self.activity
+        hold, edge, recorder, activity = (
+            self.matchup.rules.hold,
+            self.matchup.board.grid - 1,
+            self.recorder,
+            self.activity,
+        )
         in_teams = len(self.pieces) > 2
         # A capture takes the hunter out of this list, always before its own move comes.
         playing = list(self.pieces)
-        for turn in range(1, self.matchup.max_turns + 1):
+        for turn in range(1, self.matchup.rules.max_turns + 1):
             self.turn = activity[TURN] = turn
             moment = (turn - 1) % WINDOW
             for piece in playing:

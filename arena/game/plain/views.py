@@ -30,7 +30,7 @@ class Other(ReadOnly):
     _piece: Piece
     _observer: Piece
     name, index, x, y = _live("_piece.name"), _live("_piece.agent"), _live("_piece.x"), _live("_piece.y")
-    turn, grid = _live("_piece.game.turn"), _live("_piece.game.matchup.grid")
+    turn, grid = _live("_piece.game.turn"), _live("_piece.game.matchup.board.grid")
     ally, sighting, state, world, rng = map(_private, ("ally", "sighting", "state", "world", "rng"))
 
     def __init__(self, piece: Piece, observer: Piece) -> None:
@@ -47,7 +47,7 @@ class Fogged(Other):
     @property
     def known(self) -> bool:
         piece, observer = self._piece, self._observer
-        return shows_through_fog(piece.x - observer.x, piece.y - observer.y, piece.game.matchup.fog or 0)
+        return shows_through_fog(piece.x - observer.x, piece.y - observer.y, piece.game.matchup.rules.fog or 0)
 
     @property
     def x(self) -> int:
@@ -88,4 +88,4 @@ class Me(Other):
 
 
 def opponent_view(piece: Piece, observer: Piece) -> Other:
-    return Other(piece, observer) if observer.game.matchup.fog is None else Fogged(piece, observer)
+    return Other(piece, observer) if observer.game.matchup.rules.fog is None else Fogged(piece, observer)

@@ -94,7 +94,7 @@ def _print_gaps(comparison: Comparison, run: Path) -> None:
         [(gap.game, _opponent(comparison, gap), gap.grid, gap.teams, gap.turns, gap.baseline_turns) for gap in gaps],
         numeric=numbers,
     )
-    key = MatchupKey(*(getattr(gaps[0], field) for field in MatchupKey._fields))
+    key = MatchupKey(*(getattr(gaps[0], field) for field in MatchupKey._fields[:4]))
     keys = [key, key._replace(wumpus=comparison.b)] if comparison.role == "wumpus" else [key]
     say()
     say("To watch the first:")

@@ -1,0 +1,1 @@
+"""What games are played on: open grids, and maps with walls and marks. Importing it needs no NumPy."""
