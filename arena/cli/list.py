@@ -10,10 +10,10 @@ def command(nodes: tuple[str, ...]) -> None:
     from arena.entries.listing import listing
     from arena.files import read_files
     from arena.trees.catalog import Catalog
-    from arena.usercode.modules import run_module
+    from arena.usercode.modules import run_modules
     from arena.views.terminal.console import print_table, say
 
-    for title, rows in listing(Catalog(map(run_module, read_files(nodes)))).items():
+    for title, rows in listing(Catalog(run_modules(read_files(nodes)))).items():
         say(title, "bold")
         print_table(("", ""), rows)
         say()

@@ -4,12 +4,12 @@ import ast
 import linecache
 import warnings
 from collections import defaultdict
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 from types import CodeType, FunctionType
 
 from arena.compiler.values import Obstacle
+from arena.usercode.ownership import code_objects
 
 
 def body_of(function: FunctionType) -> list[ast.stmt]:
@@ -31,13 +31,6 @@ def deciding_code(node: object) -> CodeType | None:
         if isinstance(method, FunctionType) and not str(method.__module__).startswith("arena.trees."):
             return method.__code__
     return None
-
-
-def code_objects(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from code_objects(constant)
 
 
 @lru_cache(maxsize=64)

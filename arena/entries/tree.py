@@ -3,8 +3,8 @@
 import inspect
 from collections.abc import Callable
 from copy import deepcopy
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass, field, replace
+from functools import lru_cache, partial
 from types import ModuleType
 from typing import Any
 from uuid import UUID, uuid4
@@ -15,7 +15,9 @@ from arena.errors import InputError, blame
 from arena.files import File
 from arena.trees.catalog import Catalog, first_line
 from arena.trees.nodes import DecisionTreeNode
-from arena.usercode.modules import run_module, user_errors
+from arena.usercode.modules import run_modules, user_errors
+from arena.usercode.neighbours import Neighbours, neighbours_of
+from arena.usercode.pickling import PickledFunction, pickle_function
 from arena.world import Character
 
 Build = Callable[..., DecisionTreeNode]
@@ -44,14 +46,25 @@ class TreeSource:
     function: Build | None = field(default=None, compare=False)
     reading: UUID = field(default_factory=uuid4)
     """With the name, what identifies this source in a worker's cache. Reading a file again makes another."""
+    neighbours: Neighbours = field(default_factory=dict, compare=False)
+    pickled: PickledFunction | None = field(default=None, compare=False)
 
     @property
     def is_python(self) -> bool:
-        return self.function is not None or self.file.path.lower().endswith(".py")
+        return self.function is not None or self.pickled is not None or self.file.path.lower().endswith(".py")
 
     @property
     def runs_code(self) -> bool:
-        return self.is_python or bool(self.node_files)
+        return self.is_python or bool(self.node_files or self.neighbours)
+
+    def packed(self) -> "TreeSource":
+        """With all that it needs, as plain data: it can be sent or stored, and runs nothing until it is loaded."""
+        if self.pickled or self.neighbours or not self.runs_code:
+            return self
+        if self.function:
+            return replace(self, function=None, pickled=pickle_function(self.function, self.name))
+        files = (self.file,) if self.is_python else self.node_files
+        return replace(self, neighbours=_neighbours(files, self.reading))
 
     def load(self) -> Tree:
         """Read the tree. This runs users' code if `runs_code`."""
@@ -60,17 +73,17 @@ class TreeSource:
 
     def _load_tree_file(self) -> Tree:
         file = read_tree_file(self.file)
-        modules = tuple(map(run_module, self.node_files))
+        modules = run_modules(self.node_files, self.neighbours)
         params = self._params(file.params)
         build = partial(file.build, catalog=Catalog(modules), params=params)
         return Tree(file.path, file.description, params, file.target == "nearest", build, modules)
 
     def _load_python(self) -> Tree:
-        module = None if self.function else run_module(self.file)
-        function: Any = self.function or getattr(module, "build", None)
-        if not callable(function):
-            raise InputError("it has no function build(me, target) that returns a tree")
         with user_errors(self.file.path):
+            function = self.pickled.load(self.name) if self.pickled else self.function
+            module = run_modules([self.file], self.neighbours)[0] if function is None else None
+            if not callable(function := getattr(module, "build", function)):
+                raise InputError("it has no function build(me, target) that returns a tree")
             signature = inspect.signature(function)
             defaults = {p.name: p.default for p in list(signature.parameters.values())[2:] if p.default is not p.empty}
             params = self._params(defaults)
@@ -88,6 +101,12 @@ class TreeSource:
 
     def _params(self, defaults: dict[str, Any]) -> dict[str, Any]:
         return defaults | name_arguments(self.name, list(defaults), self.arguments)
+
+
+@lru_cache(maxsize=16)
+def _neighbours(files: tuple[File, ...], reading: UUID) -> Neighbours:
+    """The variants of a sweep share one reading."""
+    return neighbours_of(files)
 
 
 def _call_build(function: Build, arguments: dict[str, Any], me: Character, target: Character) -> DecisionTreeNode:

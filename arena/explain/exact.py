@@ -48,7 +48,7 @@ def _contender(entry: StoredEntry, role: str, manifest: Manifest) -> Contender |
     if entry.trees[0].runs_code:
         return f"{entry.name} needs Python code, which a report never runs; `arena solve` does"
     try:
-        source = entry.trees[0].source()
+        source = entry.trees[0]
         return Contender(source, examine(source, role, fog=manifest.settings.fog is not None))
     except InputError as error:
         return str(error)

@@ -173,8 +173,7 @@ def _play(
     settings = run.manifest.settings
     sides: dict[str, tuple[Contender, ...]] = dict.fromkeys(ROLES, ())
     for role, tree in run.manifest.trees(key):
-        source = tree.source()
-        sides[role] += (Contender(source, workers.call(examine, source, role, settings.fog is not None)),)
+        sides[role] += (Contender(tree, workers.call(examine, tree, role, settings.fog is not None)),)
     matchup, games = make_matchup(sides["wumpus"], sides["hunter"], key, settings), range(game, game + 1)
     is_long = expected_moves > MOST_MOVES_IN_PYTHON
     if is_long or runs_code(run, key):

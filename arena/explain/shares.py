@@ -44,7 +44,7 @@ def draw_from_run(
         if situation:
             if tree.runs_code:
                 raise InputError(f"--at would run the Python stored for {tree.name}; give its file, without --run")
-            path = decision_at(tree.source().load(), role, situation)
+            path = decision_at(tree.load(), role, situation)
             drawing = replace(drawing.captioned(*path.captions), chances=path.chances)
         yield drawing
 

@@ -6,7 +6,6 @@ from functools import cache
 
 from arena.board.board import Board
 from arena.entries.blueprint import examine
-from arena.entries.packed import pack
 from arena.entries.resolve import Entry
 from arena.entries.tree import TreeSource
 from arena.errors import InputError
@@ -17,7 +16,7 @@ from arena.settings.request import Request
 from arena.settings.values import Settings, team_sizes
 from arena.store.manifest import Manifest, MatchupKey, StoredEntry, StoredTree
 from arena.text import printable
-from arena.usercode.modules import run_module
+from arena.usercode.modules import run_modules
 
 ByBoard = dict[Board, Contender]
 Side = dict[str, tuple[ByBoard, ...]]
@@ -75,7 +74,7 @@ def make_matchup(
 
 def _examiner(source: TreeSource, role: str, settings: Settings, executor: LocalExecutor | None) -> Examiner:
     """Users' code is examined by the executor, starting now. A tree file is quicker done here, when it is asked for."""
-    source, call = (pack(source), executor.workers.call) if executor else (source, operator.call)
+    source, call = (source.packed(), executor.workers.call) if executor else (source, operator.call)
 
     def by_board() -> ByBoard:
         found: ByBoard = {}
@@ -99,7 +98,7 @@ def _check_node_files(request: Request, workers: Workers) -> None:
 
 
 def _run_file(source: TreeSource) -> None:
-    run_module(source.file)
+    run_modules([source.file], source.neighbours)
 
 
 def _stored(name: str, team: tuple[ByBoard, ...]) -> StoredEntry:

@@ -10,7 +10,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
-from arena.entries.packed import pack
 from arena.entries.tree import TreeSource
 from arena.errors import InputError
 from arena.game.log import MOVES_PER_PIECE
@@ -44,7 +43,7 @@ class Workers:
         """`function(source, *arguments)`, which must return plain data. A worker runs it if `source.runs_code`."""
         if not source.runs_code:
             return function(source, *arguments)
-        call = pickle.dumps(partial(function, pack(source), *arguments))
+        call = pickle.dumps(partial(function, source.packed(), *arguments))
         answer = self._carry_out(Order(call, _code([source]), *self.limits, seat=0))
         if isinstance(answer, Stopped):
             _, path, line = answer.words.spot or (None, source.file.path, None)
@@ -115,7 +114,7 @@ def _code(sources: Iterable[TreeSource]) -> frozenset[object]:
 
 def _packed(matchup: Matchup) -> Matchup:
     wumpus, hunter = (
-        tuple(Contender(pack(source), blueprint) for source, blueprint in side)
+        tuple(Contender(source.packed(), blueprint) for source, blueprint in side)
         for side in (matchup.wumpus_trees, matchup.hunter_trees)
     )
     return replace(matchup, wumpus_trees=wumpus, hunter_trees=hunter)

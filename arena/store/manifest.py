@@ -12,7 +12,6 @@ from typing import Any
 
 from arena.board.map_file import read_map
 from arena.entries.blueprint import Blueprint
-from arena.entries.packed import PackedSource, pack
 from arena.entries.tree import TreeSource
 from arena.errors import InputError
 from arena.files import File
@@ -20,7 +19,6 @@ from arena.game.matchup import MatchupKey as MatchupKey
 from arena.game.rules import RULES_VERSION
 from arena.settings.values import CHECKS, Settings
 from arena.trees.outline import Outline, OutlineNode
-from arena.usercode.neighbours import Neighbours
 from arena.usercode.pickling import PickledFunction
 from arena.version import VERSION
 
@@ -30,33 +28,25 @@ MOST_INDENTED = 100
 """Past this many entries nobody reads the file, and indenting makes it ten times slower to write."""
 
 
-@dataclass(frozen=True)
-class StoredTree:
-    name: str
-    file: File
-    arguments: tuple[tuple[str | None, Any], ...]
-    node_files: tuple[File, ...]
-    neighbours: Neighbours
-    pickled: PickledFunction | None
+@dataclass(frozen=True, eq=False, kw_only=True)
+class StoredTree(TreeSource):
+    """A packed source, with what examining it found. Two are equal if the same is stored of them."""
+
     description: str
     params: dict[str, Any]
     outline: Outline
 
     @classmethod
     def of(cls, source: TreeSource, blueprint: Blueprint) -> StoredTree:
-        packed = pack(source)
-        carried = (packed.neighbours, packed.pickled) if isinstance(packed, PackedSource) else ({}, None)
-        origin = source.name, source.file, source.arguments, source.node_files, *carried
-        return cls(*origin, blueprint.description, blueprint.params, blueprint.outline)
+        packed = source.packed()
+        origin = {each.name: getattr(packed, each.name) for each in fields(TreeSource)}
+        return cls(**origin, description=blueprint.description, params=blueprint.params, outline=blueprint.outline)
 
-    @property
-    def runs_code(self) -> bool:
-        """Whether loading `source()` would run code that was stored with the run."""
-        return self.source().runs_code
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, StoredTree) and _tree_to_json(self, {}) == _tree_to_json(other, {})
 
-    def source(self) -> TreeSource:
-        origin = self.name, self.file, self.arguments, self.node_files
-        return PackedSource(*origin, pickled=self.pickled, neighbours=self.neighbours)
+    def __hash__(self) -> int:
+        return hash(self.name)
 
 
 @dataclass(frozen=True)
@@ -160,23 +150,23 @@ def _function_from_json(function: dict[str, str]) -> PickledFunction:
     return PickledFunction(base64.b64decode(function["pickle"]), function["fingerprint"], function["python"])
 
 
+def _tree_to_json(tree: StoredTree, texts: dict[str, str]) -> dict[str, Any]:
+    return {
+        "name": tree.name,
+        **_file_to_json(tree.file, texts),
+        # As Python literals, because JSON would turn a tuple into a list.
+        "arguments": [[keyword, repr(value)] for keyword, value in tree.arguments],
+        "node_files": [_file_to_json(file, texts) for file in tree.node_files],
+        "neighbours": {module: _file_to_json(file, texts) for module, file in tree.neighbours.items()},
+        "function": tree.pickled and _function_to_json(tree.pickled),
+        "description": tree.description,
+        "params": tree.params,
+        "outline": [node._asdict() for node in tree.outline],
+    }
+
+
 def _entry_to_json(entry: StoredEntry, texts: dict[str, str]) -> dict[str, Any]:
-    trees = [
-        {
-            "name": tree.name,
-            **_file_to_json(tree.file, texts),
-            # As Python literals, because JSON would turn a tuple into a list.
-            "arguments": [[keyword, repr(value)] for keyword, value in tree.arguments],
-            "node_files": [_file_to_json(file, texts) for file in tree.node_files],
-            "neighbours": {module: _file_to_json(file, texts) for module, file in tree.neighbours.items()},
-            "function": tree.pickled and _function_to_json(tree.pickled),
-            "description": tree.description,
-            "params": tree.params,
-            "outline": [node._asdict() for node in tree.outline],
-        }
-        for tree in entry.trees
-    ]
-    return {"name": entry.name, "status": entry.status, "trees": trees}
+    return {"name": entry.name, "status": entry.status, "trees": [_tree_to_json(tree, texts) for tree in entry.trees]}
 
 
 def _entry_from_json(entry: dict[str, Any], texts: dict[str, str]) -> StoredEntry:

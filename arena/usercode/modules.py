@@ -3,7 +3,7 @@
 import itertools
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
@@ -11,18 +11,22 @@ from types import ModuleType
 from arena.errors import InputError
 from arena.files import File
 from arena.usercode.generators import seeded_generators
-from arena.usercode.neighbours import remember_text
+from arena.usercode.neighbours import NeighbourImporter, Neighbours, execute
 
 _MODULE_NUMBERS = itertools.count()
 
 
-def run_module(file: File) -> ModuleType:
+def run_modules(files: Sequence[File], neighbours: Neighbours | None = None) -> tuple[ModuleType, ...]:
+    """Each may import the modules beside it. Those among `neighbours` are taken from there, and not from the disk."""
+    with NeighbourImporter(files, neighbours or {}):
+        return tuple(map(_run_module, files))
+
+
+def _run_module(file: File) -> ModuleType:
     module = ModuleType(f"arena_entry_{next(_MODULE_NUMBERS)}")
-    module.__file__ = file.path
-    remember_text(file)
     sys.modules[module.__name__] = module  # dataclasses and pickle look a class's module up here
-    with user_errors(file.path), seeded_generators(), _neighbours_importable(Path(file.path).resolve().parent):
-        exec(compile(file.text, file.path, "exec", dont_inherit=True), vars(module))
+    with user_errors(file.path), seeded_generators():
+        execute(file, module)
     return module
 
 
@@ -52,21 +56,3 @@ def in_words(error: BaseException, path: str) -> str:
 def last_line_in(path: str, error: BaseException) -> int | None:
     lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == path]
     return lines[-1] if lines else None
-
-
-@contextmanager
-def _neighbours_importable(folder: Path) -> Iterator[None]:
-    """Let a file import the modules beside it, then forget them: another entry may have its own of that name."""
-    before, wrote_bytecode = set(sys.modules), sys.dont_write_bytecode
-    sys.path.append(str(folder))
-    sys.path_importer_cache.pop(str(folder), None)
-    sys.dont_write_bytecode = True
-    try:
-        yield
-    finally:
-        sys.dont_write_bytecode = wrote_bytecode
-        sys.path.pop()
-        for name in sys.modules.keys() - before:
-            origin = Path(getattr(sys.modules[name], "__file__", None) or "")
-            if origin == folder / f"{name}.py" or origin.is_relative_to(folder / name.partition(".")[0]):
-                del sys.modules[name]

@@ -6,7 +6,7 @@ import os
 import sys
 import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import resolve_name
@@ -32,17 +32,46 @@ def neighbours_of(files: Iterable[File]) -> Neighbours:
     return found
 
 
-@contextmanager
-def importable(neighbours: Neighbours) -> Iterator[None]:
-    """Import these from their text, whatever the disk holds, and forget them afterwards."""
-    importer, before = _TextImporter(neighbours), set(sys.modules)
-    sys.meta_path.insert(0, importer)
-    try:
-        yield
-    finally:
-        sys.meta_path.remove(importer)
-        for name in neighbours.keys() - before:
-            sys.modules.pop(name, None)
+class NeighbourImporter(MetaPathFinder, Loader):
+    """While it is entered, files can import their neighbours. Then it forgets them: another entry may have its own."""
+
+    def __init__(self, files: Iterable[File], carried: Neighbours) -> None:
+        self._folders, self._carried = dict.fromkeys(Path(file.path).parent for file in files), carried
+        self._imported: set[str] = set()
+
+    def __enter__(self) -> None:
+        sys.meta_path.insert(0, self)
+
+    def __exit__(self, *_: object) -> None:
+        sys.meta_path.remove(self)
+        for name in list(sys.modules) if self._imported else ():
+            if name.partition(".")[0] in self._imported:
+                del sys.modules[name]
+
+    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        for folder in self._folders:
+            if file := self._carried.get(name) or _read(name, folder):
+                spec: ModuleSpec | None = self._spec(name, file)
+            else:  # a compiled extension, or a file that is too large to carry
+                spec = None if path else PathFinder.find_spec(name, [str(folder.absolute())])
+            if spec and (file or not _is_installed(name, folder)):
+                self._imported.add(name)
+                return spec
+        return None
+
+    def _spec(self, name: str, file: File) -> ModuleSpec:
+        spec = ModuleSpec(name, self, loader_state=file)
+        spec.submodule_search_locations = [str(Path(file.path).parent)] if _is_package(file) else None
+        return spec
+
+    def exec_module(self, module: ModuleType) -> None:
+        execute(module.__spec__.loader_state, module)  # type: ignore[union-attr]
+
+
+def execute(file: File, module: ModuleType) -> None:
+    module.__file__ = file.path
+    remember_text(file)
+    exec(compile(file.text, file.path, "exec", dont_inherit=True), vars(module))
 
 
 def _imported_names(file: File, package: str) -> Iterator[str]:
@@ -62,12 +91,10 @@ def _imported_names(file: File, package: str) -> Iterator[str]:
 def _read(name: str, folder: Path) -> File | None:
     base = folder.joinpath(*name.split("."))
     paths = [path for path in (base / PACKAGE_FILE, base.with_suffix(".py")) if os.path.isfile(path)]  # noqa: PTH113
-    if not (paths or os.path.isdir(base)) or _is_installed(name.partition(".")[0], folder):  # noqa: PTH112
-        return None
-    try:
-        return read_file(paths[0]) if paths else File(str(base / PACKAGE_FILE), "")
-    except InputError:
-        return None  # left for the import itself to read, or to report
+    if (paths or os.path.isdir(base)) and not _is_installed(name.partition(".")[0], folder):  # noqa: PTH112
+        with suppress(InputError):
+            return read_file(paths[0]) if paths else File(str(base / PACKAGE_FILE), "")
+    return None
 
 
 def _is_installed(name: str, folder: Path) -> bool:
@@ -80,24 +107,6 @@ def _is_installed(name: str, folder: Path) -> bool:
 
 def _is_package(file: File) -> bool:
     return Path(file.path).name == PACKAGE_FILE
-
-
-class _TextImporter(MetaPathFinder, Loader):
-    def __init__(self, neighbours: Neighbours) -> None:
-        self.neighbours = neighbours
-
-    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
-        if name not in self.neighbours:
-            return None
-        spec, file = ModuleSpec(name, self), self.neighbours[name]
-        spec.submodule_search_locations = [str(Path(file.path).parent)] if _is_package(file) else None
-        return spec
-
-    def exec_module(self, module: ModuleType) -> None:
-        file = self.neighbours[module.__name__]
-        module.__file__ = file.path
-        remember_text(file)
-        exec(compile(file.text, file.path, "exec", dont_inherit=True), vars(module))
 
 
 def remember_text(file: File) -> None:

@@ -1,25 +1,23 @@
 """A user's build function as bytes that another process or machine can load, and as a hash of what it does."""
 
 import hashlib
-import inspect
 import io
 import linecache
 import marshal
-import site
+import pickle
 import sys
-import sysconfig
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
 import cloudpickle
 
-from arena.compiler.source import code_objects
-from arena.entries.tree import Build
 from arena.errors import InputError
 from arena.files import File
+from arena.usercode.neighbours import remember_text
+from arena.usercode.ownership import code_objects, file_of, is_users
 
 
 class PickledFunction(NamedTuple):
@@ -31,8 +29,15 @@ class PickledFunction(NamedTuple):
     cells: tuple[File, ...] = ()
     """The source of the code that is in no file, as in a notebook."""
 
+    def load(self, name: str) -> object:
+        if self.python != sys.implementation.cache_tag:
+            raise InputError(f"{name} was stored by {self.python}, and no other Python can run it")
+        for cell in self.cells:
+            remember_text(cell)
+        return pickle.loads(self.pickle)
 
-def pickle_function(function: Build, name: str) -> PickledFunction:
+
+def pickle_function(function: object, name: str) -> PickledFunction:
     try:
         with _users_modules_by_value():
             return _pickled(function)
@@ -44,7 +49,7 @@ def pickle_function(function: Build, name: str) -> PickledFunction:
             raise InputError(f"{name} can't be sent to a worker process: {error}") from None
 
 
-def _pickled(function: Build) -> PickledFunction:
+def _pickled(function: object) -> PickledFunction:
     pickled, described = io.BytesIO(), io.BytesIO()
     _Pickler(pickled).dump(function)
     fingerprinter = _Fingerprinter(described)
@@ -58,20 +63,14 @@ def _users_modules_by_value() -> Iterator[None]:
     registered = cloudpickle.list_registry_pickle_by_value()
     with ExitStack() as stack:
         for name, module in list(sys.modules.items()):
-            if _is_users(module) and module.__name__ == name and name not in registered:
+            if _is_users_file(module) and module.__name__ == name and name not in registered:
                 cloudpickle.register_pickle_by_value(module)
                 stack.callback(cloudpickle.unregister_pickle_by_value, module)
         yield
 
 
-_LIBRARIES = (sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages())
-
-
-def _is_users(module: object) -> bool:
-    path = inspect.getattr_static(module, "__file__", None)
-    if not isinstance(module, ModuleType) or not isinstance(path, str):
-        return False
-    return path.endswith(".py") and not path.startswith(_LIBRARIES) and module.__name__.partition(".")[0] != "arena"
+def _is_users_file(module: object) -> bool:
+    return (file_of(module) or "").endswith(".py") and is_users(module)
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
@@ -96,7 +95,7 @@ class _Fingerprinter(_Pickler):
         if isinstance(value, CodeType):
             self.paths[value.co_filename] = None
             return [value.co_code, value.co_consts, value.co_names]
-        if _is_users(value):
+        if _is_users_file(value):
             return [Path(value.__file__).read_bytes()]
         if not isinstance(value, FunctionType | type) or not self._is_users_code(value):
             return None
@@ -106,7 +105,7 @@ class _Fingerprinter(_Pickler):
         return _class_parts(value) if isinstance(value, type) else _function_parts(value)
 
     def _is_users_code(self, code: FunctionType | type) -> bool:
-        return _is_users(sys.modules.get(code.__module__)) or self.reducer_override(code) is not NotImplemented
+        return _is_users_file(sys.modules.get(code.__module__)) or self.reducer_override(code) is not NotImplemented
 
 
 def _class_parts(kind: type) -> list[object]:

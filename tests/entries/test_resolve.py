@@ -3,7 +3,6 @@ from pathlib import Path
 import pytest
 
 from arena import InputError, Search
-from arena.entries.packed import pack
 from arena.entries.resolve import Resolver, require_distinct_names, told_apart
 from arena.entries.sweeps import Range
 from arena.files import read_file, read_files
@@ -129,7 +128,7 @@ def test_neighbours_are_followed_through_packages_but_not_into_libraries(write):
 def test_a_packed_entry_loads_its_neighbours_as_they_were(write):
     write("lib/kit.py", "WORDS = 'then'")
     write("entry.py", "from lib import kit\ndef build(me, target, words=kit.WORDS): pass")
-    packed = pack(Resolver().one_tree("entry.py"))
+    packed = Resolver().one_tree("entry.py").packed()
     write("lib/kit.py", "WORDS = 'now'")
     assert packed.load().params == {"words": "then"}
-    assert pack(Resolver().one_tree("entry.py")).load().params == {"words": "now"}
+    assert Resolver().one_tree("entry.py").packed().load().params == {"words": "now"}

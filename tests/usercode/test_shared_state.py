@@ -3,6 +3,7 @@
 import functools
 import random
 import textwrap
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -12,7 +13,8 @@ from arena.entries.blueprint import examine
 from arena.entries.tree import TreeSource
 from arena.files import File
 from arena.game.plain.engine import play
-from arena.usercode import shared_state
+from arena.usercode import ownership
+from arena.usercode.shared_state import SharedState
 from tests.game.harness import matchup, rows, source
 
 FILE = """\
@@ -51,6 +53,16 @@ COUNTING = {
     "two names": {"top": "A = B = []", "number": "A.append(0); return len(B)"},
     "nested": {"top": "D = collections.defaultdict(lambda: [0])", "number": "D[1][0] += 1; return D[1][0]"},
     "array": {"top": "A = np.zeros(3)", "number": "A[1] += 1; return A[1]"},
+    "long array": {"top": "A = np.zeros(999)", "number": "A[1] += 1; return A[1]"},
+    "strided array": {"top": "A = np.zeros(999)[::2]", "number": "A[1] += 1; return A[1]"},
+    "mapped arrays": {
+        "top": "A = [np.ones(300_001, 'i1'), np.zeros((300, 300), order='F')]",
+        "number": "A[1][5, 7] += A[0][-1]; return A[1].sum()",
+    },
+    "constants keep their identity": {
+        "top": "MODE = ('on the way', 1.5); L = [MODE, MODE[0]]",
+        "number": "self.count += L[0] is MODE and L[1] is MODE[0]; return self.count",
+    },
     "iterator": {"top": "I = iter(range(1, 99))", "number": "return next(I)"},
     "built-in method": {"top": "take = list(range(99, 0, -1)).pop", "number": "return take()"},
     "object": {"top": COUNTER + "C = Counter()", "number": "return C.tick()"},
@@ -236,6 +248,21 @@ def test_constants_outside_the_nodes_do_not_stop_compiling():
 
 
 def test_an_entry_that_is_installed_among_libraries_is_reset_too(monkeypatch, tmp_path):
-    monkeypatch.setattr(shared_state, "_LIBRARIES", (*shared_state._LIBRARIES, str(tmp_path)))
+    monkeypatch.setattr(ownership, "_LIBRARIES", (*ownership._LIBRARIES, str(tmp_path)))
     text = entry(**COUNTING["class attribute"]).file.text
     assert paths(source(text, str(tmp_path / "entry.py")), range(2)) == [COUNTED] * 2
+
+
+@pytest.mark.parametrize("writing", ["", "TABLE[0, 0] += 1; "])
+def test_a_large_array_is_never_copied_whole(writing):
+    tree = entry("TABLE = np.zeros((1250, 1000))", number=f"{writing}return TABLE[0, 0]").load()
+    state = SharedState([tree])
+    tracemalloc.start()
+    for _ in range(200):
+        state.reset()
+        node = tree.build(None, None)
+        node.itself = node
+        assert node.number() == bool(writing)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 2_000_000 and state.changed() == bool(writing)
