@@ -92,6 +92,7 @@ class Run:
         grid: int | Sequence[int] | None = None,
         teams: str | Sequence[str] | None = None,
         *,
+        map: str | Sequence[str] | None = None,
         trust: bool = False,
         time_limit: float | None = None,
         memory_limit: float | None = None,
@@ -102,7 +103,7 @@ class Run:
         says so if a game ends in an error, or not as it did in the run.
         """
         parts = []
-        for key in Selection.of(wumpus, hunter, grid, teams).matchups(self.folder.manifest):
+        for key in Selection.of(wumpus, hunter, grid, teams, map).matchups(self.folder.manifest):
             may_run = trust or (self.trusted and needs_trust(self.folder, key, game))
             replay = replay_game(self.folder, key, game, may_run, time_limit=time_limit, memory_limit=memory_limit)
             for warning in replay.warnings:

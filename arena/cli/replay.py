@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 )
 @click.option("-H", "--hunter", metavar="NAME", help="[default: the first]")
 @click.option("--grid", type=int, metavar="N", help="[default: the first]")
+@click.option("--map", metavar="NAME", help="[default: the first]")
 @click.option("--teams", metavar="WvH", help="[default: the first]")
 @click.option("--from", "first", type=int, metavar="T", help="Begin at this turn; a long game is shown in parts.")
 @click.option("--html", type=OutputFile(".html"), metavar="FILE", help="Write a page that plays the game.")
@@ -66,7 +67,7 @@ def _choose(run: "RunFolder", wumpuses: tuple[str, ...], **setting: Any) -> list
         raise InputError("the run has no matchup, since a whole side failed to load", str(run.path))
     chosen = [keys[0]._replace(wumpus=name) for name in dict.fromkeys(wumpuses)] or keys[:1]
     if len(keys) > len(chosen):
-        complain(f"{len(keys):,} matchups fit; -w, -H, --grid and --teams choose another than the first", "note")
+        complain(f"{len(keys):,} matchups fit; -w, -H, --grid, --map and --teams choose another than the first", "note")
     return chosen
 
 

@@ -20,6 +20,7 @@ from arena.cli._output import OutputFile, write_output
     help="With --run: only against this hunter. Without ENTRY: the hunter to draw.",
 )
 @click.option("--grid", "grids", multiple=True, type=int, metavar="N", help="The grid, for --run or --at.")
+@click.option("--map", "maps", multiple=True, metavar="FILE", help="The map, for --run or --at. Alone: draw the map.")
 @click.option("--teams", multiple=True, metavar="WvH", help="With --run: only these team sizes.")
 @click.option("--at", metavar="CELLS", help='Mark the path taken with the Wumpus and the hunter at, say, "0,0 10,0".')
 @click.option("--turn", type=int, metavar="T", help="With --at: the turn. [default: 1]")
@@ -29,11 +30,17 @@ from arena.cli._output import OutputFile, write_output
 @click.option("--svg", type=OutputFile(".svg"), help="Write SVG instead; - is standard output.")
 @click.option("--mermaid", type=OutputFile(".mmd"), help="Write Mermaid instead; - is standard output.")
 def command(entry: str | None, svg: Path | None, mermaid: Path | None, **flags: Any) -> None:
-    """Draw a tree: its shape, the branches that a run took, or its path for given positions."""
+    """Draw a tree: its shape, the branches that a run took, or its path for given positions. Or draw a map."""
     from arena.explain.show import Showing
     from arena.views.terminal.tree import print_drawings
 
-    drawings = Showing(entry, **flags).drawings()
+    showing = Showing(entry, **flags)
+    if not (svg or mermaid) and (boards := showing.lone_maps()):
+        from arena.views.terminal.board import print_maps
+
+        print_maps(boards)
+        return
+    drawings = showing.drawings()
     if svg:
         from arena.views.pages.tree import standalone_svg
 

@@ -1,18 +1,21 @@
 """One game as it is shown: for one Wumpus, or for two side by side, over a span of turns that a reader can take in."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from arena import validate
+from arena.board.eyes import in_view
 from arena.errors import InputError
 from arena.explain.drawing import path_to
 from arena.explain.replay import Replay
 from arena.explain.tracks import Tracks
-from arena.game.matchup import NONE, ROLES
-from arena.settings.values import team_sizes
+from arena.game.matchup import NONE, ROLES, Outcome
+from arena.game.rules import shows_through_fog
+from arena.settings.values import Cell, team_sizes
 from arena.stats.failures import entries
 from arena.store.manifest import Manifest, StoredTree
 from arena.trees.outline import Outline
@@ -34,15 +37,33 @@ class Side:
 
     def __init__(self, manifest: Manifest, replay: Replay, span: range) -> None:
         self.replay, self.name = replay, replay.key.wumpus
+        self._board, self._fog = manifest.settings.board(replay.key), manifest.settings.fog
         self.trees: list[StoredTree] = []
         """One for each character."""
         for role, size in zip(ROLES, team_sizes(replay.key.teams), strict=True):
             trees = entries(manifest, role)[getattr(replay.key, role)].trees
             self.trees += (trees[agent % len(trees)] for agent in range(size))
-        self.opening = self.tracks_before(span.start)
+        self.eyes = [None for _ in self.trees]
+        self.opening = self._tracks_before(span.start)
         self.moves: pd.DataFrame = pd.concat(_batches(replay, span), ignore_index=True)
+        is_last = self.moves.index == len(self.moves) - 1
+        self.moves["left"] = is_last & (replay.ending.outcome is Outcome.EXITED and replay.ending.turns in span)
 
-    def tracks_before(self, turn: int) -> Tracks:
+    @cached_property
+    def closing(self) -> Tracks:
+        return self._tracks_before(self.replay.ending.turns + 1)
+
+    def sees(self, tracks: Tracks, piece: int, cell: Cell) -> bool:
+        board, here = self._board, tracks.cells[piece]
+        if not (
+            here and board.is_floor(*cell) and in_view(board, self.eyes[piece], tracks.headings[piece], *here, *cell)
+        ):
+            return False
+        return self._fog is None or shows_through_fog(
+            board.in_line(*cell, *here), board.distance(*cell, *here), self._fog
+        )
+
+    def _tracks_before(self, turn: int) -> Tracks:
         tracks = Tracks(self.replay.start, self.replay.key.grid)
         for moves in _batches(self.replay, range(turn)):
             tracks.add(moves)
@@ -63,6 +84,7 @@ class Episode:
     ) -> None:
         """The span begins on the turn `first`: by default at the start, unless the first difference is out of reach."""
         self.manifest, self.replays, self.first = manifest, replays, first
+        self.board = manifest.settings.board(replays[0].key)
         self.wumpuses, hunters = team_sizes(replays[0].key.teams)
         self.pieces = [
             f"{noun} {agent}" if size > 1 else noun
@@ -88,7 +110,7 @@ class Episode:
     def setting(self) -> str:
         settings = self.manifest.settings
         rules = [f"fog {settings.fog}"] * (settings.fog is not None) + ["no hold"] * (not settings.hold)
-        return ", ".join([f"against {setting_name(*self.replays[0].key[1:])}", *rules, f"seed {settings.seed}"])
+        return ", ".join([f"against {setting_name(*self.replays[0].key[1:4])}", *rules, f"seed {settings.seed}"])
 
     @property
     def contrast(self) -> str | None:

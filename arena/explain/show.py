@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from arena.board.board import Board
 from arena.entries import roster
 from arena.entries.resolve import Resolver
 from arena.entries.tree import TreeSource
@@ -10,7 +11,7 @@ from arena.errors import InputError
 from arena.explain.decision import Situation, decision_at, shape_of
 from arena.explain.drawing import Drawing
 from arena.files import read_files
-from arena.settings.values import cells
+from arena.settings.values import cells, maps
 
 
 @dataclass(frozen=True)
@@ -22,12 +23,18 @@ class Showing:
     wumpuses: tuple[str, ...]
     hunters: tuple[str, ...]
     grids: tuple[int, ...]
+    maps: tuple[str, ...]
     teams: tuple[str, ...]
     at: str | None
     turn: int | None
     state: str | None
     fog: int | None
     nodes: tuple[str, ...]
+
+    def lone_maps(self) -> tuple[Board, ...]:
+        """The maps to draw, if nothing else is asked for."""
+        is_alone = all(value in (None, ()) for name, value in vars(self).items() if name != "maps")
+        return maps(self.maps) if is_alone else ()
 
     def drawings(self) -> list[Drawing]:
         if self.at is None and (self.turn, self.state, self.fog) != (None, None, None):
@@ -42,8 +49,8 @@ class Showing:
             raise InputError("give one entry to draw, such as: arena show standard")
         if self.run is not None:
             return self._from_run(self.run, name, roles)
-        if others or self.teams or (self.grids and self.at is None):
-            raise InputError("-w, -H, --grid and --teams select among a run's matchups, so they need --run")
+        if others or self.teams or ((self.grids or self.maps) and self.at is None):
+            raise InputError("-w, -H, --grid, --map and --teams select among a run's matchups, so they need --run")
         entries = Resolver(read_files(self.nodes)).entries(name)
         return [self._from_source(tree, roles[0]) for entry in entries for tree in entry.trees]
 
@@ -62,7 +69,7 @@ class Showing:
 
         run = RunFolder.open(path)
         situation = self._situation(self.grids or run.manifest.settings.grids, run.manifest.settings.fog)
-        selection = Selection(self.wumpuses, self.hunters, self.grids, self.teams)
+        selection = Selection(self.wumpuses, self.hunters, self.grids, self.teams, maps=self.maps)
         return list(draw_from_run(run, name, roles, selection, situation))
 
     def _situation(self, grids: tuple[int, ...], fog: int | None) -> Situation | None:

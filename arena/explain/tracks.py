@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from arena.board.steps import SOUTH, toward
 from arena.settings.values import Cell
 
 LARGEST_TRAIL_MAP = 512
-SOUTHWARD = 0, 1
 
 
 class Capture(NamedTuple):
@@ -25,7 +25,7 @@ class Tracks:
     def __init__(self, start: Sequence[Cell], grid: int) -> None:
         self.cells: list[Cell | None] = list(start)
         """None for a hunter that has been caught."""
-        self.headings = [SOUTHWARD] * len(start)
+        self.headings = [SOUTH] * len(start)
         self.captures: list[Capture] = []
         self._scale = -(-grid // LARGEST_TRAIL_MAP)
         self._trails = np.zeros((2, LARGEST_TRAIL_MAP, LARGEST_TRAIL_MAP), bool)
@@ -36,7 +36,7 @@ class Tracks:
         steps = moves[(moves["x"] != x) | (moves["y"] != y)]
         for move in steps.drop_duplicates("piece", keep="last").itertuples():
             self.cells[move.piece] = move.to_x, move.to_y
-            self.headings[move.piece] = move.to_x - move.x, move.to_y - move.y
+            self.headings[move.piece] = toward(move.to_x - move.x, move.to_y - move.y)
         for move in moves[moves["caught"]].itertuples():
             self.captures.append(Capture(move.turn, move.piece, move.opponent, (move.x, move.y)))
             self.cells[move.opponent] = None

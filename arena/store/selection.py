@@ -22,9 +22,9 @@ class Selection:
     maps: Sequence[str] = ()
 
     @classmethod
-    def of(cls, wumpus: Any = None, hunter: Any = None, grid: Any = None, teams: Any = None) -> Self:
+    def of(cls, wumpus: Any = None, hunter: Any = None, grid: Any = None, teams: Any = None, map: Any = None) -> Self:
         """Each may be one value, several, or None for all."""
-        return cls(*(() if value is None else listed(value) for value in (wumpus, hunter, grid, teams)))
+        return cls(*(() if value is None else listed(value) for value in (wumpus, hunter, grid, teams, None, map)))
 
     def matchups(self, manifest: Manifest) -> list[MatchupKey]:
         for entries, names in (manifest.wumpuses, self.wumpuses), (manifest.hunters, self.hunters):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 from markupsafe import Markup
 
+from arena.board.steps import shift
 from arena.explain.drawing import Drawing
 from arena.explain.episode import Episode, Side
 from arena.game.matchup import NONE, ROLES
@@ -14,7 +15,7 @@ from arena.views.pages.rendering import render
 from arena.views.pages.tree import inline_svg
 
 LARGEST_SHOWN_WHOLE = 64
-NUMBERS = ("turn", "piece", "opponent", "to_x", "to_y", "caught")
+NUMBERS = ("turn", "piece", "opponent", "to_x", "to_y", "caught", "left")
 
 
 class Screen(NamedTuple):
@@ -33,16 +34,16 @@ def replay_page(episode: Episode) -> str:
 
 def screen(episode: Episode, roles: Sequence[str] = ROLES) -> Screen:
     """Of a role that is not among `roles`, the page holds the steps and nothing of the trees."""
-    span, grid = episode.span, episode.replays[0].key.grid
+    span, board = episode.span, episode.board
     difference = episode.difference if episode.difference and episode.difference.turn in span else None
     is_shown = [ROLES[piece >= episode.wumpuses] in roles for piece in range(len(episode.pieces))]
     trees, sides = zip(*(_side(side, is_shown) for side in episode.sides), strict=True)
     data = {
-        "width": grid,
-        "height": grid,
-        "rows": None,
-        "marks": {},
-        "closeUp": grid > LARGEST_SHOWN_WHOLE,
+        "width": board.width,
+        "height": board.height,
+        "rows": board.rows if board.has_walls else None,
+        "marks": board.marks,
+        "closeUp": board.grid > LARGEST_SHOWN_WHOLE,
         "fog": episode.manifest.settings.fog,
         "pieces": episode.pieces,
         "wumpuses": episode.wumpuses,
@@ -76,12 +77,11 @@ def _side(side: Side, is_shown: list[bool]) -> tuple[list[tuple[str, Markup]], d
     return pictures, {
         "result": printable(side.replay.result),
         "turns": side.replay.ending.turns,
-        "exited": False,
         "cells": side.opening.cells,
-        "headings": side.opening.headings,
+        "headings": list(map(shift, side.opening.headings)),
         "captures": [capture._asdict() for capture in side.opening.captures],
         "treeOf": list(map(list(trees).index, used)),
-        "eyes": [None for tree in trees.values()],
+        "eyes": [side.eyes[used.index(tree)] for tree in trees],
         "parents": [[node.parent for node in outline] for outline in outlines],
         "moves": moves,
         "names": names,

@@ -1,20 +1,24 @@
 """A replay, in the terminal: a map of each side's trails, then the moves and the reason for each."""
 
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import pairwise, product
 from typing import Any
 
 from rich.columns import Columns
 from rich.text import Text
 
+from arena.board.board import EXIT, Board
 from arena.explain.episode import TURNS_BEFORE_A_DIFFERENCE, Episode, Moment, Side, lit_path
+from arena.explain.tracks import Tracks
+from arena.settings.values import Cell
 from arena.text import printable
+from arena.views.terminal.board import IN_VIEW, board_picture, marks_of
 from arena.views.terminal.console import console, print_table, say
 from arena.views.terminal.tree import print_tree
 
 MOST_MOVES = 2_000
 LARGEST_MAP = 36
-KEY = "W, H: where they end   w, h: where they start   X: a capture   +, o: their trails"
-STYLES = {"W": "bold red", "w": "red", "+": "red", "H": "bold blue", "h": "blue", "o": "blue", "X": "bold", "·": "dim"}
+CLOSE_UP = 21
 
 
 def print_replay(episode: Episode) -> None:
@@ -43,27 +47,46 @@ def print_replay(episode: Episode) -> None:
 
 
 def _print_maps(episode: Episode) -> None:
-    grid = episode.replays[0].key.grid
-    scale = -(-grid // LARGEST_MAP)
-    console().print(Columns([_map(episode, side, grid, scale) for side in episode.sides], padding=(0, 4)))
-    say(KEY + (f"   (each mark is {scale}×{scale} cells)" if scale > 1 else ""), "dim")
+    """As the game ends, or before the turn that was asked for. A large board is also shown close up."""
+    board, scale = episode.board, -(-episode.board.grid // LARGEST_MAP)
+    moments = [(side, side.opening if episode.first else side.closing) for side in episode.sides]
+    whole = range(0, board.width, scale), range(0, board.height, scale)
+    _print_pictures(episode, [(*moment, *whole) for moment in moments])
+    verb, wumpus = f"are before turn {episode.first:,}" if episode.first else "end", episode.pieces[0]
+    key = [f"W, H: where they {verb}", "w, h: where they start", "X: a capture", "+, o: their trails"]
+    key += [f"{IN_VIEW} in view of {wumpus}", *["##: wall"] * board.has_walls, *["E: exit"] * (EXIT in board.marks)]
+    say("   ".join(key) + f"   (each mark is {scale}×{scale} cells)" * (scale > 1), "dim")
+    if scale > 1:
+        say()
+        _print_pictures(episode, [(side, tracks, *_around(tracks.cells[0], board)) for side, tracks in moments])
+        say(f"Close up, around {wumpus}", "dim")
     say()
 
 
-def _map(episode: Episode, side: Side, grid: int, scale: int) -> Text:
+def _around(cell: Cell | None, board: Board) -> Iterator[range]:
+    for at, length in zip(cell or (0, 0), (board.width, board.height), strict=True):
+        first = max(0, min(at - CLOSE_UP // 2, length - CLOSE_UP))
+        yield range(first, min(first + CLOSE_UP, length))
+
+
+def _print_pictures(episode: Episode, views: list[tuple[Side, Tracks, range, range]]) -> None:
+    pictures = []
+    for side, tracks, xs, ys in views:
+        view = [(cell, IN_VIEW) for cell in product(xs, ys) if xs.step == 1 and side.sees(tracks, 0, cell)]
+        picture = board_picture(episode.board, [*view, *_signs(episode, side, tracks)], xs, ys)
+        corner = f"  from {xs.start},{ys.start}" * bool(xs.start or ys.start)
+        pictures.append(Text.assemble((printable(side.name), "bold"), (corner, "dim"), "\n", picture))
+    console().print(Columns(pictures, padding=(0, 4)))
+
+
+def _signs(episode: Episode, side: Side, tracks: Tracks) -> Iterator[tuple[Cell, str]]:
+    """Each covers those before it."""
     letters = [name[0] for name in episode.pieces]
-    tracks = side.tracks_before(episode.last_turn + 1)
-    marks = {cell: "+o"[is_hunter] for is_hunter in (False, True) for cell in tracks.trail(is_hunter)}
-    marks = {(x // scale, y // scale): mark for (x, y), mark in marks.items()}
-    for cells, case in (side.replay.start, str.lower), (tracks.cells, str.upper):
-        marks |= {(c[0] // scale, c[1] // scale): case(name) for c, name in zip(cells, letters, strict=True) if c}
-    marks |= {(x // scale, y // scale): "X" for *_, (x, y) in tracks.captures}
-    text, places = Text.assemble((printable(side.name), "bold")), range(-(-grid // scale))
-    for y in places:
-        text.append("\n")
-        for mark in (marks.get((x, y), "·") for x in places):
-            text.append(f"{mark} ", STYLES[mark])
-    return text
+    yield from ((cell, "+o"[is_hunter]) for is_hunter in (False, True) for cell in tracks.trail(is_hunter))
+    yield from ((cell, mark) for cell, mark in marks_of(episode.board) if mark not in letters)
+    yield from zip(side.replay.start, map(str.lower, letters), strict=True)
+    yield from ((cell, letter) for cell, letter in zip(tracks.cells, letters, strict=True) if cell)
+    yield from ((capture.at, "X") for capture in tracks.captures)
 
 
 def _print_difference(episode: Episode, moment: Moment) -> None:
@@ -109,7 +132,8 @@ def _step(move: Any) -> str:
 
 def _action(episode: Episode, move: Any) -> str:
     state = f" (in {move.state})" if isinstance(move.state, str) else ""
-    return f"{move.action}{state}" + (f", catches {episode.pieces[move.opponent]}" if move.caught else "")
+    result = f", catches {episode.pieces[move.opponent]}" if move.caught else ", leaves by the exit" * move.left
+    return f"{move.action}{state}{result}"
 
 
 def _reason(side: Side, move: Any) -> str:

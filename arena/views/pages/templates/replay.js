@@ -59,7 +59,6 @@ function sceneAt(game, side, turn, me) {
   const decides = moves.turn[index] === turn && moves.piece[index] === me;
   const move = decides && Object.fromEntries(Object.entries(moves).map(([name, column]) => [name, column[index]]));
   if (move) move.to = [move.to_x, move.to_y];
-  if (move) move.left = side.exited && turn === side.turns && index === moves.turn.length - 1;
   const isOver = index === moves.turn.length && side.turns <= game.last;
   const centre = trails[me].at(-1) ?? captures.find(({ hunter }) => hunter === me).at;
   const sight = sightFrom(game, centre, heading, side.eyes[side.treeOf[me]]);

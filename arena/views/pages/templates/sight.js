@@ -1,5 +1,5 @@
 // What a character sees. These are the game's rules again, so that a page need not hold a view for every move.
-const isFloor = (game, x, y) => !game.rows || game.rows[y]?.[x] === ".";
+const isFloor = (game, x, y) => !game.rows || (game.rows[y]?.[x] ?? "#") !== "#";
 
 // Whether only floor lies between two cells. `round` decides which way a half goes.
 function isClear(game, [x, y], [toX, toY], round) {
@@ -25,7 +25,7 @@ function withinWalk(game, here, most) {
   return ([x, y]) => walks.has(y * game.width + x);
 }
 
-// `heading` is a step, and `eyes` is null for a character that sees along its row and column.
+// `heading` is a step, as [dx, dy]. `eyes` is Python's `Eyes`, or null for one that sees along its row and column.
 function sightFrom(game, here, heading, eyes) {
   const isNear = game.fog === null ? () => true : withinWalk(game, here, game.fog);
   const inLine = (there) => (there[0] === here[0] || there[1] === here[1]) && isClear(game, here, there, Math.round);
@@ -33,10 +33,11 @@ function sightFrom(game, here, heading, eyes) {
   function inView(there) {
     if (!eyes) return inLine(there);
     const [dx, dy] = [there[0] - here[0], there[1] - here[1]];
-    const [ahead, length] = [dx * heading[0] + dy * heading[1], Math.hypot(dx, dy)];
+    const [ahead, squared] = [dx * heading[0] + dy * heading[1], dx * dx + dy * dy];
+    const [rangeSquared, cosineSquared] = eyes;
     return (
-      length <= (eyes.range ?? Infinity) + 1e-9 &&
-      ahead >= length * (Math.cos((eyes.angle * Math.PI) / 360) - 1e-9) &&
+      squared <= rangeSquared &&
+      ahead * Math.abs(ahead) >= cosineSquared * squared &&
       [Math.round, (value) => -Math.round(-value)].some((round) => isClear(game, here, there, round)) &&
       !isFogged(there)
     );
