@@ -76,7 +76,7 @@ def solve_request(request: Request, progress: Progress) -> Solution:
         raise _nothing_solved(found.values())
     with output_folder(request.options.out, FILES) as folder:
         found |= survey.solve(solvable, progress, find_losses=True)
-        solution = Solution(table(keys, found), {key: found[key] for key in keys}, folder)
+        solution = Solution(table(keys, found, request.settings), {key: found[key] for key in keys}, folder)
         if not solution.solved:
             raise _nothing_solved(found.values())
         require_unused(folder, FILES)

@@ -17,9 +17,9 @@ from arena.game.matchup import NONE, ROLES, Outcome
 from arena.game.rules import shows_through_fog
 from arena.settings.values import Cell, team_sizes
 from arena.stats.failures import entries
+from arena.stats.wording import setting_name
 from arena.store.manifest import Manifest, StoredTree
 from arena.trees.outline import Outline
-from arena.views.wording import setting_name
 
 MOVES_ON_A_PAGE = 50_000
 TURNS_BEFORE_A_DIFFERENCE = 3
@@ -110,7 +110,7 @@ class Episode:
     def setting(self) -> str:
         settings = self.manifest.settings
         rules = [f"fog {settings.fog}"] * (settings.fog is not None) + ["no hold"] * (not settings.hold)
-        return ", ".join([f"against {setting_name(*self.replays[0].key[1:4])}", *rules, f"seed {settings.seed}"])
+        return ", ".join([f"against {setting_name(*self.replays[0].key[1:])}", *rules, f"seed {settings.seed}"])
 
     @property
     def contrast(self) -> str | None:

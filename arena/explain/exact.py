@@ -36,7 +36,9 @@ def exact_for_run(run: RunFolder, force: bool, progress: Progress | None = None)
     solvable = [key for key in manifest.matchups if key not in refusals]
     chosen = solvable if force else _within_a_moment(survey, solvable)
     answers = survey.solve(chosen, progress or Progress(show_bar=False), find_losses=False) if chosen else {}
-    rows = table(manifest.matchups, {**dict.fromkeys(solvable, NOT_IN_A_MOMENT), **refusals, **answers})
+    rows = table(
+        manifest.matchups, {**dict.fromkeys(solvable, NOT_IN_A_MOMENT), **refusals, **answers}, manifest.settings
+    )
     return rows if force or (rows.status == OK).any() else None
 
 

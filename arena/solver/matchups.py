@@ -8,11 +8,12 @@ import pandas as pd
 
 from arena.game.compiled.cache import announcing_compilation
 from arena.game.matchup import Contender
+from arena.game.rules import RULES_VERSION
 from arena.progress import Progress
 from arena.settings.values import Settings
 from arena.solver.duel import Duel, Quarry
 from arena.solver.refusals import Unsolvable, count_states, program_of, require_duel, require_memory
-from arena.stats.summary import QUANTILES
+from arena.stats.summary import QUANTILES, setting_columns
 from arena.store.manifest import OK, MatchupKey
 
 Answers = dict[MatchupKey, Duel | str]
@@ -100,9 +101,10 @@ def by_quarry(keys: Iterable[MatchupKey]) -> list[list[MatchupKey]]:
     return list(groups.values())
 
 
-def table(keys: Iterable[MatchupKey], answers: Mapping[MatchupKey, Duel | str]) -> pd.DataFrame:
+def table(keys: Iterable[MatchupKey], answers: Mapping[MatchupKey, Duel | str], settings: Settings) -> pd.DataFrame:
     rows = [(*key, *_figures(answers[key])) for key in keys]
     frame = pd.DataFrame(rows, columns=[*MatchupKey._fields, *FIGURES, "status"]).astype(FIGURES)
+    frame = frame.assign(**setting_columns(settings, RULES_VERSION, len(frame)))
     return frame if frame["map"].any() else frame.drop(columns="map")
 
 

@@ -1,5 +1,6 @@
 """The tables that describe each matchup by itself: `summary` and `capture_curve`."""
 
+from dataclasses import asdict
 from fractions import Fraction
 from math import ceil
 
@@ -7,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from arena.settings.values import Settings
 from arena.stats.inference import wilson
 from arena.stats.parameters import parameter_columns
 from arena.stats.tally import Counts, Tally
@@ -34,7 +36,7 @@ def summary(tally: Tally) -> pd.DataFrame:
         method=sample.method,
         note=_notes(tally),
         partial=tally.is_partial,
-    ).assign(**_rules(tally))
+    ).assign(**setting_columns(tally.run.manifest.settings, tally.run.manifest.rules_version, len(tally.keys)))
     return pd.concat([table, parameter_columns(tally.run.manifest, table)], axis="columns")
 
 
@@ -76,13 +78,8 @@ def _notes(tally: Tally) -> list[str]:
     return notes(len(tally.keys), cases)
 
 
-def _rules(tally: Tally) -> dict[str, object]:
-    manifest, settings = tally.run.manifest, tally.run.manifest.settings
-    return {
-        "seed": settings.seed,
-        "max_turns": settings.max_turns,
-        "hold": settings.hold,
-        "fog": pd.array([settings.fog] * len(tally.keys), "Int64"),
-        "start": " ".join(f"{x},{y}" for x, y in settings.start or ()),
-        "rules_version": manifest.rules_version,
-    }
+def setting_columns(settings: Settings, rules_version: int, rows: int) -> dict[str, object]:
+    """What a table of results says about how its games were played."""
+    cells = " ".join(f"{x},{y}" for x, y in settings.start or ())
+    rules = asdict(settings.rules) | {"fog": pd.array([settings.fog] * rows, "Int64"), "start": cells}
+    return {"seed": settings.seed, **rules, "rules_version": rules_version}

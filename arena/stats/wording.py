@@ -34,6 +34,11 @@ def _decimals_to_show(width: float, fewest: int) -> int:
     return max(fewest, 1 - math.floor(math.log10(width))) if width > 0 else fewest
 
 
+def setting_name(hunter: str, grid: int, teams: str, map: str = "") -> str:
+    """It takes a matchup's key, less the Wumpus."""
+    return f"{hunter}, {map or f'{grid:,}×{grid:,}'}" + ("" if teams == "1v1" else f", {teams}")
+
+
 def listing(names: Sequence[str]) -> str:
     shown = [*names[: MOST_NAMES - 1], f"{len(names) - MOST_NAMES + 1:,} others"] if len(names) > MOST_NAMES else names
     return " and ".join(filter(None, (", ".join(shown[:-1]), *shown[-1:])))

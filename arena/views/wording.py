@@ -23,7 +23,3 @@ def shortened(text: str, length: int) -> str:
 def without_folders(message: str) -> str:
     """Pages get shared, so an error there names a file outside the working folder by its name alone."""
     return _FOLDERS.sub("", message)
-
-
-def setting_name(hunter: str, grid: int, teams: str) -> str:
-    return f"{hunter}, {grid:,}×{grid:,}" + ("" if teams == "1v1" else f", {teams}")

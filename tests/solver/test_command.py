@@ -27,11 +27,11 @@ def test_it_prints_a_table_and_writes_the_figures(cli):
     for text in "18.729921", "6.199417", "33.1%", "sees everything", "no: Search", "loses 12.5", "best move":
         assert text in result.stdout
     assert "100%" in result.stderr
-    assert pd.read_csv("out/exact.csv").to_dict("records") == [
+    assert pd.read_csv("out/exact.csv", keep_default_na=False).to_dict("records") == [
         {"wumpus": "standard", "hunter": "random", "grid": 8, "teams": "1v1", "capture_rate": 1}
         | {"mean_turns": pytest.approx(18.729921), "median_turns": 13, "p90_turns": 42}
         | {"best_mean_turns": pytest.approx(6.199417), "efficiency": pytest.approx(6.199417 / 18.729921)}
-        | {"status": "ok"}
+        | {"status": "ok", "seed": 0, "max_turns": 1000, "hold": True, "fog": "", "start": "", "rules_version": 1}
     ]
 
 

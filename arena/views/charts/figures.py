@@ -11,6 +11,7 @@ import pandas as pd
 from arena.explain.matchups import KEY, SETTING, Matchups
 from arena.game.matchup import ROLES
 from arena.stats.failures import entries
+from arena.stats.wording import setting_name
 from arena.text import percent
 from arena.views.charts.plots import (
     FAINT,
@@ -25,7 +26,7 @@ from arena.views.charts.plots import (
     panel_width,
     trend_chart,
 )
-from arena.views.wording import setting_name, turns
+from arena.views.wording import turns
 
 MOST_PANELS, MOST_COLUMNS, MOST_TREES, MOST_SWEEPS = 12, 24, 100, 4
 POINTS_ON_A_CURVE = 200

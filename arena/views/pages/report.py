@@ -19,7 +19,7 @@ from arena.game.matchup import ROLES
 from arena.progress import Progress
 from arena.stats.failures import entries
 from arena.stats.reports import Reports
-from arena.stats.wording import WHY_WIDE, common_decimals, figures, listing
+from arena.stats.wording import WHY_WIDE, common_decimals, figures, listing, setting_name
 from arena.store.atomic import writing
 from arena.text import percent
 from arena.views.charts.figures import MOST_TREES, Figures, Panels
@@ -29,7 +29,7 @@ from arena.views.pages.rendering import write_page
 from arena.views.pages.replay import screen
 from arena.views.pages.tree import inline_svg, standalone_svg
 from arena.views.terminal.exact import ABOUT_THE_BEST
-from arena.views.wording import setting_name, turns
+from arena.views.wording import turns
 
 MOST_MATCHUPS = 1_000
 MOST_NODES = 400

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from arena.stats.wording import setting_name
 from arena.store.manifest import OK, MatchupKey
 from arena.text import percent
 from arena.views.terminal.console import print_table, say
 from arena.views.terminal.tree import print_tree
-from arena.views.wording import setting_name
 
 if TYPE_CHECKING:
     from arena.solver.duel import Duel

@@ -4,12 +4,12 @@ from typing import Any
 
 from arena.bench.node_costs import Profile
 from arena.game.matchup import NONE
+from arena.stats.wording import setting_name
 from arena.store.manifest import OK
 from arena.text import counted
 from arena.views.terminal.console import say
 from arena.views.terminal.timing import cut_short, duration
 from arena.views.terminal.tree import print_tree
-from arena.views.wording import setting_name
 
 BAR_WIDTH = 10
 

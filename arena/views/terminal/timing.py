@@ -6,10 +6,10 @@ from typing import Any
 
 import pandas as pd
 
+from arena.stats.wording import setting_name
 from arena.store.manifest import OK, MatchupKey
 from arena.text import counted
 from arena.views.terminal.console import print_table, say
-from arena.views.wording import setting_name
 
 MEASURE_NAMES = {"decisions_per_s": "decisions/s", "turns_per_s": "turns/s"}
 
