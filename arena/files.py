@@ -31,15 +31,15 @@ def split_suffix(path: str) -> tuple[str, str]:
     return name.stem, name.suffix.lower()
 
 
-def read_file(path: Path, shown_as: str | None = None) -> File:
+def read_file(path: Path, shown_as: str | None = None, limit: int = MAX_FILE_BYTES) -> File:
     shown = shown_as or str(path)
     try:
         with on_disk(path).open("rb") as stream:
-            content = stream.read(MAX_FILE_BYTES + 1)
+            content = stream.read(limit + 1)
     except OSError as error:
         raise InputError(f"can't be read: {error.strerror}", shown) from None
-    if len(content) > MAX_FILE_BYTES:
-        raise InputError("the file is larger than the limit of 1 MiB", shown)
+    if len(content) > limit:
+        raise InputError(f"the file is larger than the limit of {limit >> 20} MiB", shown)
     try:
         # YAML and JSON tell UTF-8, -16 and -32 apart by the same rule.
         return File(shown, io.TextIOWrapper(io.BytesIO(content), json.detect_encoding(content)).read())
@@ -48,6 +48,14 @@ def read_file(path: Path, shown_as: str | None = None) -> File:
         raise InputError("this is not UTF-8 or UTF-16 text; save the file as UTF-8", shown, line) from None
 
 
+def typed_path(text: str | os.PathLike[str], folder: Path = Path()) -> Path:
+    """A path as a shell would take it, with `~` and `$NAME`."""
+    for name in re.findall(r"\$\{?([A-Za-z_]\w*)", os.fspath(text)):
+        if not os.environ.get(name) and not os.path.exists(folder / text):  # noqa: PTH110  (Path.exists raises on a long name)
+            raise InputError(f"{text} names the environment variable {name}, which is not set")
+    return folder / os.path.expanduser(os.path.expandvars(text))  # noqa: PTH111  (Path.expanduser raises on an unknown user)
+
+
 def read_files(paths: Paths, folder: Path = Path()) -> tuple[File, ...]:
     listed = [paths] if isinstance(paths, str | os.PathLike) else paths
-    return tuple(read_file(path) for path in dict.fromkeys(folder / path for path in listed))
+    return tuple(read_file(path) for path in dict.fromkeys(typed_path(path, folder) for path in listed))

@@ -11,7 +11,7 @@ from arena.board.board import FLOOR, WALL, Board, Cell
 from arena.board.steps import SHIFTS
 from arena.board.walled import walled
 from arena.errors import InputError, brief, unknown
-from arena.files import File, read_file
+from arena.files import File, read_file, typed_path
 from arena.text import printable
 
 MAX_MAP_BYTES, MAX_MAP_SIDE, MAX_FLOOR_CELLS = 4 << 20, 8192, 50_000
@@ -35,9 +35,9 @@ def find_map(name: str | os.PathLike[str] | Board, folder: Path = Path()) -> Boa
         return name
     if not isinstance(name, str | os.PathLike):
         raise InputError(f"a map must be a file or a built-in map's name, not {brief(name)}")
-    path, text = folder / os.path.expanduser(name), os.fspath(name)  # noqa: PTH111
+    path, text = typed_path(name, folder), os.fspath(name)
     if os.path.isfile(path):  # noqa: PTH113  (Path.is_file raises on a name that is too long)
-        return read_map(read_file(path))
+        return read_map(read_file(path, limit=MAX_MAP_BYTES))
     if built_in := built_in_maps().get(text.lower()):
         return read_map(read_file(built_in, built_in.name))
     raise InputError(f"no such file: {unknown('map', text, built_in_maps())}")

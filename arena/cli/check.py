@@ -27,7 +27,9 @@ def command(
     """Check entries for errors and warnings, without playing them."""
     from arena.entries import roster
     from arena.entries.lint import review
-    from arena.entries.resolve import Entry, Resolver, require_distinct_names, told_apart
+    from arena.entries.names import told_apart
+    from arena.entries.resolve import Resolver
+    from arena.entries.tree import Entry
     from arena.files import read_files
 
     @cache
@@ -46,9 +48,8 @@ def command(
         for spec in specs:
             with errors:
                 side += resolver.entries(spec)
-        side = told_apart(side)
         with errors:
-            require_distinct_names(side)
+            side = told_apart(side)
         for source in dict.fromkeys(tree for entry in side for tree in entry.trees):
             with errors:
                 lines = workers().call(review, source, role) if source.runs_code else review(source, role)

@@ -1,15 +1,16 @@
 """An entry's arguments. One that is a list or a range stands for each of its values."""
 
 import ast
+import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, product
 from typing import NamedTuple
 
 from arena.entries.calls import SWITCHES, evaluate, python_syntax, split_call
-from arena.entries.tree import TreeSource
+from arena.entries.tree import Entry, TreeSource
 from arena.entries.tree_file import read_tree_file
 from arena.errors import InputError
 from arena.limits import MAX_MATCHUPS
@@ -65,11 +66,43 @@ class Axis:
         return next((each for each in listed if each.value == value), Choice(value, repr(value)))
 
 
-def with_arguments(source: TreeSource, axes: Sequence[Axis], chosen: Sequence[Choice]) -> TreeSource:
-    given = [(axis.keyword, choice) for axis, choice in zip(axes, chosen, strict=True)]
-    shown = ", ".join(f"{keyword}={choice.text}" if keyword else choice.text for keyword, choice in given)
-    arguments = tuple((keyword, choice.value) for keyword, choice in given)
-    return replace(source, name=f"{source.name}({shown})", arguments=arguments) if given else source
+class Template(NamedTuple):
+    """A tree, and its arguments."""
+
+    source: TreeSource
+    axes: tuple[Axis, ...] = ()
+
+    @property
+    def size(self) -> int:
+        return math.prod(len(axis.choices()) for axis in self.axes)
+
+    def variants(self) -> Iterator[TreeSource]:
+        return map(self.variant, product(*(axis.choices() for axis in self.axes)))
+
+    def variant(self, chosen: Iterable[Choice]) -> TreeSource:
+        given = [(axis.keyword, choice) for axis, choice in zip(self.axes, chosen, strict=True)]
+        shown = ", ".join(f"{keyword}={choice.text}" if keyword else choice.text for keyword, choice in given)
+        arguments = tuple((keyword, choice.value) for keyword, choice in given)
+        return replace(self.source, name=f"{self.source.name}({shown})", arguments=arguments) if given else self.source
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """An entry whose lists and ranges are still open."""
+
+    members: tuple[Template, ...]
+
+    @property
+    def axes(self) -> list[Axis]:
+        return [axis for member in self.members for axis in member.axes if axis.is_swept]
+
+    def entry(self, values: Iterable[object]) -> Entry:
+        """The entry that has one of `values` for each of `axes`."""
+        given = iter(values)
+        return Entry.of(
+            member.variant([axis.choice(next(given)) if axis.is_swept else axis.choices()[0] for axis in member.axes])
+            for member in self.members
+        )
 
 
 def read_axes(arguments: str, source: TreeSource) -> tuple[Axis, ...]:

@@ -1,18 +1,20 @@
 """A tree's source, which is plain data, and the tree that loading it gives."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID, uuid4
 
 from arena import validate
-from arena.entries.tree_file import TARGET_RULES, name_arguments, read_tree_file
+from arena.entries.construction import name_arguments
+from arena.entries.tree_file import read_tree_file
+from arena.entries.tree_spec import TARGET_RULES
 from arena.errors import InputError, blame
-from arena.files import File
+from arena.files import File, split_suffix
 from arena.trees.catalog import Catalog, first_line
 from arena.trees.nodes import DecisionTreeNode
 from arena.usercode.modules import run_modules, user_errors
@@ -35,6 +37,17 @@ class Tree:
     """The users' code that building and playing it may run."""
 
 
+class Origin(NamedTuple):
+    """Where a user's file was found."""
+
+    names: tuple[str, ...] = ()
+    """Its usual name, and longer and longer ones."""
+    path: str = ""
+    """Below the folder, if it was found in one."""
+    submitter: str = ""
+    in_folder: bool = False
+
+
 @dataclass(frozen=True)
 class TreeSource:
     """A file or a function, with its arguments."""
@@ -48,14 +61,21 @@ class TreeSource:
     """With the name, what identifies this source in a worker's cache. Reading a file again makes another."""
     neighbours: Neighbours = field(default_factory=dict, compare=False)
     pickled: PickledFunction | None = field(default=None, compare=False)
+    origin: Origin = field(default=Origin(), compare=False)
+    refusal: tuple[str, int | None] | None = field(default=None, compare=False)
+    """Why a folder's file can't be read or may not be run, and at which line. Loading it says so."""
+
+    @property
+    def in_folder(self) -> bool:
+        return self.origin.in_folder
 
     @property
     def is_python(self) -> bool:
-        return self.function is not None or self.pickled is not None or self.file.path.lower().endswith(".py")
+        return self.function is not None or self.pickled is not None or split_suffix(self.file.path)[1] == ".py"
 
     @property
     def runs_code(self) -> bool:
-        return self.is_python or bool(self.node_files or self.neighbours)
+        return not self.refusal and (self.is_python or bool(self.node_files or self.neighbours))
 
     def packed(self) -> "TreeSource":
         """With all that it needs, as plain data: it can be sent or stored, and runs nothing until it is loaded."""
@@ -68,6 +88,8 @@ class TreeSource:
 
     def load(self) -> Tree:
         """Read the tree. This runs users' code if `runs_code`."""
+        if self.refusal:
+            raise InputError(self.refusal[0], self.file.path, self.refusal[1])
         with blame(self.file.path):
             return self._load_python() if self.is_python else self._load_tree_file()
 
@@ -100,7 +122,37 @@ class TreeSource:
         return Tree(self.file.path, description, params, rule == "nearest", build, (function,))
 
     def _params(self, defaults: dict[str, Any]) -> dict[str, Any]:
-        return defaults | name_arguments(self.name, list(defaults), self.arguments)
+        given = name_arguments(self.name, list(defaults), self.arguments)
+        for name, value in given.items():
+            if isinstance(defaults[name], bool) and isinstance(value, str):  # any text would play as true
+                validate.flag(name, value)
+        return defaults | given
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """One side of a matchup. Its trees are dealt to the side's characters in rotation."""
+
+    name: str
+    trees: tuple[TreeSource, ...]
+
+    @classmethod
+    def of(cls, trees: Iterable[TreeSource]) -> "Entry":
+        team = tuple(trees)
+        return cls("+".join(tree.name for tree in team), team)
+
+    @property
+    def in_folder(self) -> bool:
+        """If such an entry won't load, the others go on without it."""
+        return any(tree.in_folder for tree in self.trees)
+
+    @property
+    def path(self) -> str:
+        return "+".join(dict.fromkeys(tree.origin.path for tree in self.trees if tree.origin.path))
+
+    @property
+    def submitter(self) -> str:
+        return "+".join(dict.fromkeys(tree.origin.submitter or tree.name.partition("(")[0] for tree in self.trees))
 
 
 @lru_cache(maxsize=16)

@@ -6,15 +6,14 @@ from functools import cache
 
 from arena.board.board import Board
 from arena.entries.blueprint import examine
-from arena.entries.resolve import Entry
-from arena.entries.tree import TreeSource
+from arena.entries.tree import Entry, TreeSource
 from arena.errors import InputError
 from arena.game.matchup import Contender, Matchup
 from arena.runner.executor import LocalExecutor
 from arena.sandbox.workers import Workers
 from arena.settings.request import Request
 from arena.settings.values import Settings, team_sizes
-from arena.store.manifest import Manifest, MatchupKey, StoredEntry, StoredTree
+from arena.store.manifest import OK, Manifest, MatchupKey, StoredEntry, StoredTree
 from arena.text import printable
 from arena.usercode.modules import run_modules
 
@@ -26,7 +25,7 @@ LONGEST_STATUS = 500
 
 class Lineup:
     def __init__(self, request: Request, executor: LocalExecutor | None = None) -> None:
-        """With an executor, users' code runs in its workers, and a folder's broken files are set aside."""
+        """A folder's broken files are set aside. With an executor, users' code runs in its workers."""
         self.settings, self._executor = request.settings, executor
         if executor:
             _check_node_files(request, executor.workers)
@@ -55,11 +54,11 @@ class Lineup:
         for entry in entries:
             try:
                 side[entry.name] = tuple(examiners[source]() for source in entry.trees)
-                stored[entry.name] = _stored(entry.name, side[entry.name])
+                stored[entry.name] = _stored(entry, side[entry.name])
             except Exception as error:
-                if not (entry.in_folder and self._executor) or isinstance(error, OSError):
+                if not entry.in_folder or isinstance(error, OSError):
                     raise
-                stored[entry.name] = StoredEntry(entry.name, (), _status(error, entry))
+                stored[entry.name] = _stored(entry, (), _status(error, entry))
         if not side:
             reasons = "; ".join(entry.status for entry in list(stored.values())[:5])
             raise InputError(f"no {role} entry could be loaded: {reasons}")
@@ -101,8 +100,9 @@ def _run_file(source: TreeSource) -> None:
     run_modules([source.file], source.neighbours)
 
 
-def _stored(name: str, team: tuple[ByBoard, ...]) -> StoredEntry:
-    return StoredEntry(name, tuple(StoredTree.of(*next(iter(tree.values()))) for tree in team))
+def _stored(entry: Entry, team: tuple[ByBoard, ...], status: str = OK) -> StoredEntry:
+    trees = tuple(StoredTree.of(*next(iter(tree.values()))) for tree in team)
+    return StoredEntry(entry.name, trees, status, entry.path, entry.submitter, entry.in_folder)
 
 
 def _status(error: Exception, entry: Entry) -> str:

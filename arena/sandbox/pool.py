@@ -12,6 +12,7 @@ from typing import Any
 
 import psutil
 
+from arena import zips
 from arena.runner.chunk import Halt
 from arena.sandbox.supervisor import HEARTBEAT, Order, Stopped, kill_with_descendants
 
@@ -31,7 +32,7 @@ class Supervisor:
             COMMAND,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | ENVIRONMENT | {"PYTHONPATH": paths},
+            env=os.environ | ENVIRONMENT | {"PYTHONPATH": paths, zips.SHARED_AS: str(zips.unzip_folder())},
             start_new_session=True,  # away from the terminal, and from its Ctrl-C
         )
         self._family = psutil.Process(self._process.pid)

@@ -60,7 +60,7 @@ def _scheduler(value: Any) -> Any:
 CHECKS: dict[str, Callable[[Any], Any]] = {
     "workers": partial(validate.whole, "workers", low=1, high=MAX_WORKERS),
     "engine": partial(validate.one_of, "engine", choices=ENGINES),
-    "out": lambda value: Path(value if isinstance(value, os.PathLike) else validate.text("out", value)).expanduser(),
+    "out": lambda value: Path(value if isinstance(value, os.PathLike) else validate.text("out", value)),
     "report": partial(validate.flag, "report"),
     "resume": partial(validate.flag, "resume"),
     "scheduler": _scheduler,

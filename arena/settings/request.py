@@ -2,15 +2,17 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from arena.entries import roster
-from arena.entries.resolve import TOO_MANY_MATCHUPS, Entry, Resolver, require_distinct_names, told_apart
-from arena.errors import InputError, blame, brief, unknown
-from arena.files import File, read_files
+from arena.entries.names import told_apart
+from arena.entries.resolve import TOO_MANY_MATCHUPS, Resolver
+from arena.entries.tree import Entry
+from arena.errors import InputError, blame, brief, name_meant, unknown
+from arena.files import File, read_files, typed_path
 from arena.limits import MAX_MATCHUPS
 from arena.settings import options, values
 from arena.settings.config import Given, read_config
@@ -19,6 +21,7 @@ from arena.settings.values import Settings, listed
 
 WHAT_IS_PLAYED = ("wumpuses", "hunters", "nodes", *values.CHECKS)
 KEYS = ("description", *WHAT_IS_PLAYED, *options.CHECKS)
+MAY_BE_NONE = ("nodes", "maps", "fog", "start", "baseline", "out", "scheduler")
 
 
 @dataclass(frozen=True)
@@ -31,14 +34,15 @@ class Request:
 
 
 def make_request(config: str | os.PathLike[str] | None = None, **keywords: Any) -> Request:
-    """A keyword that is None counts as not given. If nothing says what to play, the default config does."""
+    """None lifts a config's setting, or leaves one that can't be none. If nothing says what to play, `default` does."""
     for keyword in sorted(keywords.keys() - KEYS):
         raise unknown("setting", keyword, KEYS)
     given = {key: Given(value) for key, value in keywords.items() if value is not None}
     if config is None and not given.keys() & WHAT_IS_PLAYED:
         config = roster.configs()["default"]
     if config is not None:
-        given = {key: each for key, each in read_config(config, KEYS).items() if each.value is not None} | given
+        written, lifted = read_config(config, KEYS), keywords.keys() & MAY_BE_NONE
+        given = {key: each for key, each in written.items() if each.value is not None and key not in lifted} | given
     checks = values.CHECKS | {"maps": lambda value: values.maps(value, given["maps"].folder)}
     chosen = _checked(given, checks)
     # A map that is asked for replaces the default grid, and a config's.
@@ -48,22 +52,34 @@ def make_request(config: str | os.PathLike[str] | None = None, **keywords: Any) 
     with blame(given["start"].path if "start" in given else None, given["start"].line if "start" in given else None):
         settings.require_room()
     how = _options(given)
-    resolver_in = partial(Resolver, _node_files(given.get("nodes", Given(()))), allow_python=how.python)
+    resolver_in = partial(
+        Resolver,
+        _node_files(given.get("nodes", Given(()))),
+        no_python=None if how.python else _python_setting(given["python"]),
+    )
     hunters = _entries("hunters", given.get("hunters", Given("random")), resolver_in)
     wumpuses = _entries("wumpuses", given.get("wumpuses") or Given(list(roster.wumpuses())), resolver_in)
     if (matchups := len(wumpuses) * len(hunters) * len(settings.boards) * len(settings.teams)) > MAX_MATCHUPS:
         raise InputError(f"this run has {matchups:,} matchups: {TOO_MANY_MATCHUPS}")
-    names = [entry.name for entry in wumpuses]
-    if settings.baseline not in (None, *names):
+    if settings.baseline is not None:
         with blame(given["baseline"].path, given["baseline"].line):
-            raise unknown("baseline", str(settings.baseline), names)
+            baseline = name_meant("baseline", settings.baseline, (entry.name for entry in wumpuses))
+        settings = replace(settings, baseline=baseline)
     return Request(wumpuses, hunters, settings, how, str(given.get("description", Given("")).value))
+
+
+def _python_setting(given: Given) -> str:
+    if given.path is None:
+        return "--no-python (python=False)"
+    config = next((name for name, path in roster.configs().items() if str(path) == given.path), given.path)
+    return f"`python: false` in the config {config}, which --python overrides"
 
 
 def _options(given: dict[str, Given]) -> Options:
     how = _checked(given, options.CHECKS)
     if "out" in how:
-        how["out"] = given["out"].folder / how["out"]
+        with blame(given["out"].path, given["out"].line):
+            how["out"] = typed_path(how["out"], given["out"].folder)
     return Options(**how)
 
 
@@ -93,6 +109,4 @@ def _entries(key: str, given: Given, resolver_in: Callable[[Path], Resolver]) ->
     with blame(given.path, given.line):
         if not entries:
             raise InputError(f"{key} must name at least one entry")
-        entries = told_apart(entries)
-        require_distinct_names(entries)
-    return tuple(entries)
+        return tuple(told_apart(entries))

@@ -55,6 +55,9 @@ class StoredEntry:
     trees: tuple[StoredTree, ...]
     status: str = OK
     """OK, or why it could not be loaded, in which case it is in no matchup."""
+    path: str = ""
+    submitter: str = ""
+    in_folder: bool = False
 
     @property
     def description(self) -> str:
@@ -166,7 +169,7 @@ def _tree_to_json(tree: StoredTree, texts: dict[str, str]) -> dict[str, Any]:
 
 
 def _entry_to_json(entry: StoredEntry, texts: dict[str, str]) -> dict[str, Any]:
-    return {"name": entry.name, "status": entry.status, "trees": [_tree_to_json(tree, texts) for tree in entry.trees]}
+    return vars(entry) | {"trees": [_tree_to_json(tree, texts) for tree in entry.trees]}
 
 
 def _entry_from_json(entry: dict[str, Any], texts: dict[str, str]) -> StoredEntry:
@@ -184,4 +187,4 @@ def _entry_from_json(entry: dict[str, Any], texts: dict[str, str]) -> StoredEntr
         )
         for tree in entry["trees"]
     )
-    return StoredEntry(entry["name"], tuple(trees), entry["status"])
+    return StoredEntry(**entry | {"trees": tuple(trees)})

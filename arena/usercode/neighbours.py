@@ -15,6 +15,7 @@ from types import ModuleType
 
 from arena.errors import InputError
 from arena.files import File, read_file
+from arena.zips import on_disk
 
 PACKAGE_FILE = "__init__.py"
 Neighbours = dict[str, File]
@@ -53,7 +54,7 @@ class NeighbourImporter(MetaPathFinder, Loader):
             if file := self._carried.get(name) or _read(name, folder):
                 spec: ModuleSpec | None = self._spec(name, file)
             else:  # a compiled extension, or a file that is too large to carry
-                spec = None if path else PathFinder.find_spec(name, [str(folder.absolute())])
+                spec = None if path else PathFinder.find_spec(name, [str(on_disk(folder / name).parent.absolute())])
             if spec and (file or not _is_installed(name, folder)):
                 self._imported.add(name)
                 return spec
@@ -69,7 +70,7 @@ class NeighbourImporter(MetaPathFinder, Loader):
 
 
 def execute(file: File, module: ModuleType) -> None:
-    module.__file__ = file.path
+    module.__file__ = str(on_disk(Path(file.path)))
     remember_text(file)
     exec(compile(file.text, file.path, "exec", dont_inherit=True), vars(module))
 
@@ -90,8 +91,8 @@ def _imported_names(file: File, package: str) -> Iterator[str]:
 
 def _read(name: str, folder: Path) -> File | None:
     base = folder.joinpath(*name.split("."))
-    paths = [path for path in (base / PACKAGE_FILE, base.with_suffix(".py")) if os.path.isfile(path)]  # noqa: PTH113
-    if (paths or os.path.isdir(base)) and not _is_installed(name.partition(".")[0], folder):  # noqa: PTH112
+    paths = [path for path in (base / PACKAGE_FILE, base.with_suffix(".py")) if os.path.isfile(on_disk(path))]  # noqa: PTH113
+    if (paths or os.path.isdir(on_disk(base))) and not _is_installed(name.partition(".")[0], folder):  # noqa: PTH112
         with suppress(InputError):
             return read_file(paths[0]) if paths else File(str(base / PACKAGE_FILE), "")
     return None

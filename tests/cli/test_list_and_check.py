@@ -26,7 +26,7 @@ def test_check_goes_on_after_a_mistake(write, cli):
 
 
 def test_check_finds_two_entries_with_one_name(write, cli):
-    result = cli("check", write("a/tree.yaml", "tree: Grab"), write("b/tree.yaml", "tree: Grab"))
+    result = cli("check", write("a/tree.yaml", "tree: Grab"), "a/tree.yaml")
     assert result.exit_code == 2
     assert "two entries are named 'tree'" in result.stderr
 

@@ -3,7 +3,8 @@ from pathlib import Path
 import pytest
 
 from arena import InputError, Search
-from arena.entries.resolve import Resolver, require_distinct_names, told_apart
+from arena.entries.names import told_apart
+from arena.entries.resolve import Resolver
 from arena.entries.sweeps import Range
 from arena.files import read_file, read_files
 from arena.usercode.neighbours import neighbours_of
@@ -82,19 +83,42 @@ def test_a_function_is_named_by_its_name():
     assert names(prowl) == ["prowl"]
 
 
-def test_a_folders_files_get_distinct_names_and_litter_is_passed_over(write):
-    entries = "solo.yaml", "a/tree.yaml", "b/tree.yml", "both.py", "both.json", "Standard.yaml", "c/smell.yaml"
-    litter = ".hidden.yaml", "README.yaml", "notes.txt", "__init__.py", "env/pyvenv.cfg", "env/x.py", "old/run.json"
-    for name in *entries, *litter:
-        write(f"class/{name}", TREE)
-    assert names("class") == ["class/Standard", "a/tree", "b/tree", "both.json", "both.py", "c/smell", "solo"]
+@pytest.mark.parametrize(
+    "specs, expected",
+    [
+        ("old/guard.yaml new/guard.yaml", "old/guard new/guard"),
+        ("old new", "old/guard new/guard"),
+        ("old new/guard.yaml", "old/guard guard"),
+        ("guard.yaml old/guard.yaml", "guard old/guard"),
+        ("guard.yaml guard.py", "guard.yaml guard.py"),
+        ("old/guard.yaml a/old/guard.yaml", "old/guard a/old/guard"),
+        ("standard standard.yaml", "standard standard.yaml"),
+        (
+            "old/guard.yaml(1)+smell new/guard.yaml(1..2)+smell",
+            "old/guard(1)+smell new/guard(1)+smell new/guard(2)+smell",
+        ),
+    ],
+)
+def test_namesakes_take_more_of_their_paths(write, specs, expected):
+    for name in "old/guard.yaml", "a/old/guard.yaml", "new/guard.yaml", "guard.yaml", "guard.py", "standard.yaml":
+        write(name, TREE)
+    assert names(*specs.split()) == expected.split()
 
 
-def test_namesakes_in_two_folders_are_told_apart_but_two_named_files_are_a_mistake(write):
-    files = write("monday/tree.yaml", TREE), write("friday/tree.yaml", TREE)
-    assert names("monday", "friday") == ["monday/tree", "friday/tree"]
+def test_one_file_given_twice_is_a_mistake(write):
     with pytest.raises(InputError, match="two entries are named 'tree'"):
-        require_distinct_names(told_apart([entry for file in files for entry in Resolver().entries(file)]))
+        names(write("a/tree.yaml", TREE), "./a/tree.yaml")
+
+
+def test_accents_are_composed_and_can_be_typed(write):
+    write("class/zoe\u0308.yaml", TREE)
+    assert names("class") == names("class/zoë.yaml") == ["zoë"]
+
+
+def test_text_is_refused_for_a_flag(write):
+    write("flag.py", "def build(me, target, bold=True): pass")
+    with pytest.raises(InputError, match="bold must be true or false, not 'nope'"):
+        Resolver().one_tree("flag.py(bold=nope)").load()
 
 
 def test_helpers_and_node_files_in_a_folder_are_not_entries(write):
