@@ -15,7 +15,7 @@ from arena.game.matchup import NONE, ROLES, Contender, Fault, Matchup, Outcome, 
 from arena.game.plain.engine import Game, Recorder
 from arena.game.plain.piece import Piece
 from arena.game.rules import RULES_VERSION
-from arena.runner.chunk import Chunk
+from arena.runner.chunk import Chunk, play_chunk
 from arena.runner.lineup import make_matchup
 from arena.sandbox.workers import Workers
 from arena.settings.options import CHECKS, Options
@@ -177,7 +177,7 @@ def _play(
     matchup, games = make_matchup(sides["wumpus"], sides["hunter"], key, settings), range(game, game + 1)
     is_long = expected_moves > MOST_MOVES_IN_PYTHON
     if is_long or runs_code(run, key):
-        played = workers.play(Chunk(matchup, games, record=True, compiled=is_long and matchup.is_compiled))
+        played = play_chunk(Chunk(matchup, games, record=True, compiled=is_long and matchup.is_compiled), workers)
         return played.results, pa.concat_tables([MOVES_SCHEMA.empty_table(), *played.moves()])
     return _trace(matchup, games)
 

@@ -1,22 +1,15 @@
 """A chunk: a pure function from plain data to rows. Threads, processes and clusters differ only in who calls it."""
 
-import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 
-from arena.game.matchup import Matchup, Outcome, Results
-from arena.game.plain import engine as plain_engine
+from arena.game.matchup import Matchup, Results
+from arena.sandbox.pool import Halt
+from arena.sandbox.workers import Workers
 from arena.store.moves import moves_tables
-
-Halt = NDArray[np.bool_]
-"""One flag, which another thread sets to end a chunk early. Its results are then of no use."""
-
-# The Python engine seeds process-wide generators, so two threads must not be in it at once.
-_PYTHON_ENGINE = threading.Lock()
 
 
 class Chunk(NamedTuple):
@@ -39,31 +32,20 @@ def new_halt() -> Halt:
     return np.zeros(1, np.bool_)
 
 
-def _play_here(chunk: Chunk) -> Results:
-    with _PYTHON_ENGINE:
-        return plain_engine.play(chunk.matchup, chunk.games, chunk.record)
-
-
-def play_chunk(chunk: Chunk, halt: Halt | None = None, in_python: Callable[[Chunk], Results] = _play_here) -> Played:
-    """By default users' code runs in this process, with no limits. `Workers.play` contains it."""
-    results = _play_compiled(chunk, halt, in_python) if chunk.compiled else in_python(chunk)
+def play_chunk(chunk: Chunk, workers: Workers, halt: Halt | None = None) -> Played:
+    """If an entry is stopped, the last fault is a `Stop`, and the games from that one on are its errors."""
+    matchup, games, record, compiled = chunk
+    results = _play_compiled(chunk, workers, halt) if compiled else workers.play(matchup, games, record, halt)
     if results.log is None or results.log.packed:
         return Played(results)
     log, results.log = results.log, None
     return Played(results, tuple(moves_tables(log)))
 
 
-def forfeited(matchup: Matchup, games: int, role: str) -> Results:
-    """Games that end at once, in this role's error."""
-    results = Results.blank(matchup, games)
-    results.turns[:], results.outcomes[:] = 1, Outcome.HUNTER_ERROR if role == "hunter" else Outcome.WUMPUS_ERROR
-    return results
-
-
-def _play_compiled(chunk: Chunk, halt: Halt | None, in_python: Callable[[Chunk], Results]) -> Results:
+def _play_compiled(chunk: Chunk, workers: Workers, halt: Halt | None) -> Results:
     from arena.game.compiled import engine  # Numba is slow to import, and the Python engine does without it
 
     results = engine.play(chunk.matchup, chunk.games, chunk.record, halt)
     for offset in engine.first_errors(results):
-        results.faults += in_python(chunk._replace(games=chunk.games[offset : offset + 1], record=False)).faults
+        results.faults += workers.play(chunk.matchup, chunk.games[offset : offset + 1], False, halt).faults
     return results

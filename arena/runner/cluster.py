@@ -17,9 +17,10 @@ from typing import Any
 from arena import version
 from arena.errors import InputError
 from arena.progress import Progress
-from arena.runner.chunk import Chunk, Halt, Played, new_halt
+from arena.runner.chunk import Chunk, Played, new_halt, play_chunk
 from arena.runner.executor import Ticket
 from arena.runner.schedule import CHUNK_EFFORT, CHUNK_ROWS, effort
+from arena.sandbox.pool import Halt
 from arena.sandbox.workers import Workers
 from arena.settings.options import Limits
 
@@ -167,7 +168,7 @@ def play_on_worker(clients_release: str, token: str, work: bytes) -> list[Played
     chunks, limits = pickle.loads(work)
     halt = _halts.setdefault(token, new_halt())
     try:
-        return [_workers(limits).play(chunk, halt) for chunk in chunks]
+        return [play_chunk(chunk, _workers(limits), halt) for chunk in chunks]
     finally:
         if halt[0]:  # it was called off, and outlasted the run
             dismiss(token, limits)

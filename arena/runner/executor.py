@@ -8,7 +8,7 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import Any, NamedTuple, Protocol, TypeVar
 
-from arena.runner.chunk import Chunk, Played, new_halt
+from arena.runner.chunk import Chunk, Played, new_halt, play_chunk
 from arena.sandbox.workers import Workers
 
 T = TypeVar("T")
@@ -47,7 +47,7 @@ class LocalExecutor:
 
     def play(self, chunk: Chunk) -> Ticket:
         halt = new_halt()
-        future = self.submit(self.workers.play, chunk, halt)
+        future = self.submit(play_chunk, chunk, self.workers, halt)
 
         def cancel() -> None:
             future.cancel()

@@ -5,8 +5,9 @@ from collections.abc import Generator, Iterable
 from typing import NamedTuple
 
 from arena.game.matchup import ROLES
-from arena.runner.chunk import Chunk, Played, forfeited
+from arena.runner.chunk import Chunk, Played
 from arena.runner.executor import Executor, Ticket
+from arena.sandbox.workers import forfeited
 from arena.store.blocks import Stop
 from arena.store.manifest import MatchupKey
 

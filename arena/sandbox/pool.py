@@ -10,11 +10,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import psutil
+from numpy.typing import NDArray
 
 from arena import zips
-from arena.runner.chunk import Halt
 from arena.sandbox.supervisor import HEARTBEAT, Order, Stopped, kill_with_descendants
+
+Halt = NDArray[np.bool_]
+"""One flag, which another thread sets to end some games early. Their results are then of no use."""
 
 # Not multiprocessing, which would run the user's script again in each process.
 COMMAND = (sys.executable, "-P", "-c", "from arena.sandbox.supervisor import main; main()")

@@ -13,10 +13,9 @@ from typing import Any, TypeVar
 from arena.entries.tree import TreeSource
 from arena.errors import InputError
 from arena.game.log import MOVES_PER_PIECE
-from arena.game.matchup import GAME, NONE, ROLES, SEAT, TURN, Contender, Matchup, Results
-from arena.runner.chunk import Chunk, Halt, Played, forfeited, play_chunk
+from arena.game.matchup import GAME, NONE, ROLES, SEAT, TURN, Contender, Matchup, Outcome, Results
 from arena.sandbox import worker
-from arena.sandbox.pool import Pool
+from arena.sandbox.pool import Halt, Pool
 from arena.sandbox.supervisor import CRASHED, HUNG, MEGABYTE, SWELLED, Order, Stopped
 from arena.settings.options import Limits
 from arena.store.blocks import Stop
@@ -52,16 +51,13 @@ class Workers:
             raise answer
         return answer  # type: ignore[no-any-return]
 
-    def play(self, chunk: Chunk, halt: Halt | None = None) -> Played:
-        """If an entry is stopped, the last fault is a `Stop`, and the games from that one on are its errors."""
-        return play_chunk(chunk, halt, partial(self._play_in_python, halt=halt))
-
-    def _play_in_python(self, chunk: Chunk, halt: Halt | None) -> Results:
-        matchup = _packed(chunk.matchup)
-        call = pickle.dumps(partial(worker.play, matchup, chunk.games, chunk.record))
+    def play(self, matchup: Matchup, games: range, record: bool = False, halt: Halt | None = None) -> Results:
+        """In the Python engine. If an entry is stopped, that game and the later ones are its errors."""
+        matchup = _packed(matchup)
+        call = pickle.dumps(partial(worker.play, matchup, games, record))
         code = _code(source for source, _ in matchup.contenders)
         seconds, megabytes = self.limits if code else (math.inf, math.inf)
-        moves = chunk.record * len(chunk.games) * matchup.most_moves
+        moves = record * len(games) * matchup.most_moves
         megabytes += (min(moves, MOVES_PER_PIECE) * BYTES_PER_RECORDED_MOVE + moves * BYTES_PER_PACKED_MOVE) / MEGABYTE
         answer = self._carry_out(Order(call, code, seconds, megabytes, seat=NONE), halt)
         if not isinstance(answer, Stopped):
@@ -71,12 +67,12 @@ class Workers:
             return results  # type: ignore[no-any-return]
         if not code:
             raise ChildProcessError(f"a worker failed: {self._cause(answer)}")
-        stop = self._stop(chunk, answer)
-        results = forfeited(matchup, len(chunk.games), stop.role)
-        results.turns[stop.game - chunk.games.start], results.faults = stop.turn, (stop,)
+        stop = self._stop(matchup, games, answer)
+        results = forfeited(matchup, len(games), stop.role)
+        results.turns[stop.game - games.start], results.faults = stop.turn, (stop,)
         # The games before it were lost with the worker.
-        before = chunk._replace(games=range(chunk.games.start, stop.game))
-        return _overlaid(results, self._play_in_python(before, halt)) if before.games else results
+        before = range(games.start, stop.game)
+        return _overlaid(results, self.play(matchup, before, record, halt)) if before else results
 
     def _carry_out(self, order: Order, halt: Halt | None = None) -> Any:
         answer = self.pool.carry_out(order, halt)
@@ -85,8 +81,8 @@ class Workers:
             answer = self.pool.carry_out(order._replace(weigh=answer.how == SWELLED), halt)
         return pickle.loads(answer) if isinstance(answer, bytes) else answer
 
-    def _stop(self, chunk: Chunk, stopped: Stopped) -> Stop:
-        seats, contenders = chunk.matchup.seats(), chunk.matchup.contenders
+    def _stop(self, matchup: Matchup, games: range, stopped: Stopped) -> Stop:
+        seats, contenders = matchup.seats(), matchup.contenders
         suspects = [number for number, seat in enumerate(seats) if contenders[seat.tree].source.runs_code]
         culprit = next(
             number for number in (stopped.words.heaviest, stopped.activity[SEAT], *suspects) if number in suspects
@@ -95,9 +91,7 @@ class Workers:
         node, path, line = (culprit == stopped.activity[SEAT] and stopped.words.spot) or ("", source.file.path, None)
         message = f"{self._cause(stopped)}; the entry's later games count as errors"
         role = ROLES[seats[culprit].is_hunter]
-        return Stop(
-            chunk.games[stopped.activity[GAME]], stopped.activity[TURN], role, source.name, node, path, line, message
-        )
+        return Stop(games[stopped.activity[GAME]], stopped.activity[TURN], role, source.name, node, path, line, message)
 
     def _cause(self, stopped: Stopped) -> str:
         return {
@@ -105,6 +99,13 @@ class Workers:
             SWELLED: f"it took more than the memory limit of {self.limits.megabytes:,.0f} MB (--memory-limit)",
             CRASHED: f"it raised {stopped.words.raised}" if stopped.words.raised else f"it crashed ({stopped.ending})",
         }[stopped.how]
+
+
+def forfeited(matchup: Matchup, games: int, role: str) -> Results:
+    """Games that end at once, in this role's error."""
+    results = Results.blank(matchup, games)
+    results.turns[:], results.outcomes[:] = 1, Outcome.HUNTER_ERROR if role == "hunter" else Outcome.WUMPUS_ERROR
+    return results
 
 
 def _code(sources: Iterable[TreeSource]) -> frozenset[object]:
@@ -121,6 +122,8 @@ def _packed(matchup: Matchup) -> Matchup:
 
 
 def _overlaid(results: Results, first: Results) -> Results:
-    for column in "turns", "outcomes", "captors", "capture_turns":
+    for column in "turns", "outcomes", "captors", "capture_turns", "capture_cells":
         getattr(results, column)[: len(first.turns)] = getattr(first, column)
-    return replace(results, visits=first.visits, faults=first.faults + results.faults, log=first.log)
+    return replace(
+        results, visits=first.visits, fogged=first.fogged, faults=first.faults + results.faults, log=first.log
+    )

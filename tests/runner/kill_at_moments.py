@@ -12,6 +12,7 @@ import sys
 from arena.api.tournament import tournament
 from arena.runner.chunk import Chunk, play_chunk
 from arena.runner.lineup import Lineup
+from arena.sandbox.workers import Workers
 from arena.settings.request import make_request
 
 WATCHED = ("runner/tournament.py", "store/atomic.py", "store/block_writer.py", "store/claim.py", "store/folder.py")
@@ -44,7 +45,7 @@ def main():
     settings, groups = json.loads(sys.argv[1])
     lineup = Lineup(make_request(**settings))
     for key in lineup.manifest.matchups:
-        play_chunk(Chunk(lineup.matchup(key), range(1), record=False, compiled=True))
+        play_chunk(Chunk(lineup.matchup(key), range(1), record=False, compiled=True), Workers())
     moments = random.Random(6)
     for spare, *folders in groups:
         share = play_in_a_fork(settings, spare) // len(folders)
