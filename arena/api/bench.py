@@ -41,6 +41,11 @@ class Benchmark:
     """The hardware, versions and settings."""
 
     @property
+    def has_failed(self) -> bool:
+        """Whether every game ended in an error."""
+        return bool((self.speeds["error_rate"] == 1).all())
+
+    @property
     def has_regressed(self) -> bool:
         """Whether anything is slower than in the earlier benchmark, or now raises."""
         return self.changes is not None and bool(self.changes["verdict"].isin(["slower", "error"]).any())
@@ -56,10 +61,10 @@ def benchmark(
     progress: bool | None = None,
     **settings: Any,
 ) -> Benchmark:
-    """Time decisions and whole games on one core, for every Wumpus × hunter × grid × teams and each engine.
+    """Time decisions and whole games on one core, for every Wumpus × hunter × board × teams and each engine.
 
-    The settings are `wumpuses`, `hunters`, `nodes`, `grids`, `teams`, `seed`, `max_turns`, `hold`, `fog` and `start`,
-    as for `tournament`. `out` is a folder to save in, and `compare` one that was saved earlier.
+    The settings are a tournament's for the matchups, the rules and the seed. `out` is a folder to save in, and
+    `compare` one that was saved earlier.
     """
     engine, tolerance = validate.one_of("engine", engine, ENGINES), validate.number("tolerance", tolerance, 0, 99)
     timer, reporter = Timer(rounds), Progress(progress)
@@ -76,6 +81,8 @@ def benchmark(
             reporter.note(f"Since {compare}: {difference}.")
         speeds = measure_speeds(matchups, engine, tolerance, timer, reporter)
         changed = None if earlier is None else changes(speeds, earlier, tolerance)
+        if not lineup.settings.maps:
+            speeds, changed = speeds.drop(columns="map"), None if changed is None else changed.drop(columns="map")
         if path:
             folder.save(path, speeds, changed, conditions)
     return Benchmark(speeds, changed, conditions)
@@ -108,5 +115,5 @@ def _matchups(lineup: Lineup) -> dict[MatchupKey, Matchup]:
 
 def _require_overlap(matchups: dict[MatchupKey, Matchup], engine: str, earlier: pd.DataFrame, path: str) -> None:
     rows = earlier if engine == "auto" else earlier[earlier["engine"] == engine]
-    if {key[:4] for key in matchups}.isdisjoint(rows[list(MatchupKey._fields[:4])].itertuples(index=False, name=None)):
+    if matchups.keys().isdisjoint(rows[list(MatchupKey._fields)].itertuples(index=False, name=None)):
         raise InputError("this benchmark timed none of these matchups, so there is nothing to compare", path)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from arena.store.manifest import OK, MatchupKey
 
-KEY = [*MatchupKey._fields[:4], "engine"]
+KEY = [*MatchupKey._fields, "engine"]
 MEASURES = ("decisions_per_s", "turns_per_s")
 YARDSTICK = "yardstick_per_s"
 COLUMNS = [*KEY, "measure", "before", "after", "ratio", "ratio_low", "ratio_high", "verdict"]

@@ -71,17 +71,18 @@ def save(folder: Path, speeds: pd.DataFrame, changes: pd.DataFrame | None, about
 def read(folder: Path) -> tuple[pd.DataFrame, Conditions]:
     try:
         about = dict(json.loads((folder / CONDITIONS).read_bytes()))
-        table = pd.read_csv(folder / SPEEDS, usecols=[*KEY, *FIGURES, "status"], dtype=str, keep_default_na=False)
+        table = pd.read_csv(folder / SPEEDS, dtype=str, keep_default_na=False)
+        table = table.assign(map=table.get("map", ""))[[*KEY, *FIGURES, "status"]]
         table = table[table["status"] == OK].astype({"grid": int} | dict.fromkeys(FIGURES, float))
         if not (table[FIGURES] > 0).all(axis=None):
             raise ValueError("a speed is not above 0")
     except OSError as error:
         cause = f"can't read {Path(error.filename).name} ({error.strerror})"
         raise InputError(f"this is not a folder from `arena bench --out`: {cause}", str(folder)) from None
-    except (ValueError, TypeError) as error:
+    except (ValueError, TypeError, KeyError) as error:
         raise InputError(f"the benchmark's files are damaged: {error}", str(folder)) from None
-    for side in "wumpus", "hunter":
-        table[side] = _unquoted(table[side])
+    for column in "wumpus", "hunter", "map":
+        table[column] = _unquoted(table[column])
     return table, about
 
 

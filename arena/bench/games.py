@@ -3,13 +3,12 @@
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
 from arena.bench.timer import SECOND, SLICE, Sample, Timer
 from arena.errors import located
-from arena.game.matchup import Fault, Matchup, Outcome, Results
+from arena.game.matchup import ERRORS, Fault, Matchup, Results
 from arena.game.plain import engine as plain_engine
 from arena.store.manifest import OK
 
@@ -19,6 +18,8 @@ SET_UPS_PER_SLICE = 20
 LONGEST_GAME = SECOND // 2
 PILOT_TURNS = 16
 
+Play = Callable[[Matchup, range], Results]
+
 
 class Games:
     """A matchup on one engine, cut into one slice of games for each round."""
@@ -27,6 +28,7 @@ class Games:
         self._timer = timer
         self._play, self._least = _player(engine)
         self._first_failed: int | None = None
+        self._games = self._errors = 0
         self._length = self._slice_length(matchup)
         _, turn_time = self._fill_slice(_cut(matchup, min(matchup.rules.max_turns, PILOT_TURNS)))
         affordable = max(PILOT_TURNS, int(LONGEST_GAME / (turn_time * self._least)))
@@ -36,7 +38,20 @@ class Games:
         self._size, _ = self._fill_slice(self.matchup)
 
     def __call__(self, round_: int) -> Sample:
-        return self._timer.time(partial(self._turns, self.matchup, _nth(round_, self._size)))
+        return self._timer.time(lambda: _turns(self.counted(_nth(round_, self._size), self._play)))
+
+    def counted(self, games: range, play: Play) -> Results:
+        """Play some of its games, and note their errors."""
+        results = play(self.matchup, games)
+        failed = np.flatnonzero((results.outcomes == ERRORS[0]) | (results.outcomes == ERRORS[1]))
+        self._games, self._errors = self._games + len(games), self._errors + len(failed)
+        if self._first_failed is None and len(failed):
+            self._first_failed = games[failed[0]]
+        return results
+
+    @property
+    def error_rate(self) -> float:
+        return self._errors / self._games
 
     def to_watch(self, round_: int) -> range:
         """A round's games for timing single decisions. Set-up is no part of those, so fewer will do."""
@@ -49,18 +64,12 @@ class Games:
 
     def _slice_length(self, matchup: Matchup) -> int:
         """An engine sets up once for all the games that it is given. That must be a trifle, as in a tournament."""
-        _, set_up = self._timer.time_warm(partial(self._turns, _cut(matchup, 1), range(1)))
+        _, set_up = self._timer.time_warm(lambda: _turns(self._play(_cut(matchup, 1), range(1))))
         _, idle = self._timer.time_warm(int)
         return min(max(SET_UPS_PER_SLICE * (set_up - idle), SHORTEST_SLICE), LONGEST_SLICE)
 
     def _fill_slice(self, matchup: Matchup) -> tuple[int, float]:
-        return self._timer.fill_slice(lambda size: self._turns(matchup, range(size)), self._least, self._length)
-
-    def _turns(self, matchup: Matchup, games: range) -> int:
-        results = self._play(matchup, games)
-        if self._first_failed is None and results.outcomes.max() >= Outcome.WUMPUS_ERROR:
-            self._first_failed = games[int(np.argmax(results.outcomes >= Outcome.WUMPUS_ERROR))]
-        return int(results.turns.sum())
+        return self._timer.fill_slice(lambda size: _turns(self._play(matchup, range(size))), self._least, self._length)
 
 
 def status(faults: Iterable[Fault]) -> str:
@@ -68,6 +77,10 @@ def status(faults: Iterable[Fault]) -> str:
         cause = f"{fault.node} of {fault.tree} raised {fault.message} (game {fault.game}, turn {fault.turn})"
         return located(cause, fault.path, fault.line)
     return OK
+
+
+def _turns(results: Results) -> int:
+    return int(results.turns.sum())
 
 
 def _cut(matchup: Matchup, turns: int) -> Matchup:
@@ -78,7 +91,7 @@ def _nth(round_: int, size: int) -> range:
     return range(round_ * size, (round_ + 1) * size)
 
 
-def _player(engine: str) -> tuple[Callable[[Matchup, range], Results], int]:
+def _player(engine: str) -> tuple[Play, int]:
     """The engine, and the fewest games that keep it busy."""
     if engine == PYTHON:
         return plain_engine.play, 1

@@ -64,6 +64,7 @@ class Profile:
     """What was taken off each visit."""
     cut_at_turn: int | None
     status: str
+    error_rate: float
 
     @property
     def ns_per_decision(self) -> float:
@@ -83,7 +84,7 @@ def profile_side(key: MatchupKey, matchup: Matchup, is_hunter: bool, timer: Time
         size = len(contender.blueprint.outline) + 1
         visits, times = np.sum([_by_node(sample, size, lap_cost) for sample in samples[probe]], axis=0)
         nodes = _table(contender.blueprint, decisions, visits, times.clip(0))
-        yield Profile(key, contender, decisions, nodes, lap_cost, games.cut_at, status(probe.faults))
+        yield Profile(key, contender, decisions, nodes, lap_cost, games.cut_at, status(probe.faults), games.error_rate)
 
 
 def _table(blueprint: Blueprint, decisions: int, visits: NDArray[Any], times: NDArray[Any]) -> pd.DataFrame:
@@ -116,7 +117,8 @@ class _Stamped:
             piece.walker = Walker(piece, piece.walker.contender, stamps)
             return stamps.watch(piece.walker.decide)  # type: ignore[no-any-return]
 
-        results = watch(self._games.matchup, self._games.to_watch(round_), watcher, self._is_hunter)
+        play = partial(watch, watcher=watcher, is_hunter=self._is_hunter)
+        results = self._games.counted(self._games.to_watch(round_), play)
         self.faults = self.faults or results.faults
         return stamps.sample()  # type: ignore[no-any-return]
 

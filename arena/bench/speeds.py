@@ -40,7 +40,7 @@ class Subject:
     def row(self, engine: str, samples: dict[Probe, list[Sample]], lap_cost: float) -> dict[str, Any]:
         games, decisions = self.engines[engine]
         rates = rate(samples[decisions], lap_cost if engine == PYTHON else 0), rate(samples[games])
-        row = dict(zip(KEY, (*self.key[:4], engine), strict=True))
+        row = dict(zip(KEY, (*self.key, engine), strict=True))
         for measure, figures in zip(MEASURES, rates, strict=True):
             row |= dict(zip((measure, f"{measure}_low", f"{measure}_high"), figures, strict=True))
         median, p99 = _quantiles(samples[decisions], lap_cost) if engine == PYTHON else (math.nan, math.nan)
@@ -50,6 +50,7 @@ class Subject:
             "p99_decision_ns": p99,
             "compiles": self.compiles,
             "cut_at_turn": min(filter(None, (games.cut_at, self.in_python.cut_at)), default=None),
+            "error_rate": games.error_rate,
             "status": status((*self.survey.faults, *games.faults())),
         }
 

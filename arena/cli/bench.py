@@ -21,6 +21,7 @@ def command(context: click.Context, /, fail_if_slower: bool, **flags: Any) -> No
     """Time decisions and whole games, for each tree and engine.
 
     The defaults are the Wumpus roster against `random`, 1v1, on a 16×16 grid. One core is used.
+    The exit status is 1 if every game ends in an error.
     """
     if fail_if_slower and flags["compare"] is None:
         raise click.UsageError("--fail-if-slower needs --compare DIR")
@@ -35,5 +36,5 @@ def command(context: click.Context, /, fail_if_slower: bool, **flags: Any) -> No
         print_changes(result.changes, flags["compare"])
     if flags["out"] is not None:
         say(f"Saved in {flags['out']}")
-    if fail_if_slower and result.has_regressed:
+    if result.has_failed or (fail_if_slower and result.has_regressed):
         context.exit(FAILED)

@@ -1,8 +1,9 @@
+import sys
 from typing import Any
 
 import click
 
-from arena.cli import _options
+from arena.cli import FAILED, _options
 
 
 @click.command()
@@ -16,13 +17,17 @@ from arena.cli import _options
 def command(entry: str, as_hunter: bool, **flags: Any) -> None:
     """Show where a decision's time goes, and which nodes are compiled.
 
-    ENTRY plays real games in the Python engine: by default against `random`, 1v1, on a 16×16 grid.
+    ENTRY plays real games in each engine: by default against `random`, 1v1, on a 16×16 grid.
+    The exit status is 1 if every game ends in an error.
     """
     from arena.api.bench import profile
     from arena.views.terminal.console import say
     from arena.views.terminal.profile import print_profile
 
-    for number, each in enumerate(profile(entry, as_hunter=as_hunter, **_options.given(flags))):
+    profiles = profile(entry, as_hunter=as_hunter, **_options.given(flags))
+    for number, each in enumerate(profiles):
         if number:
             say()
         print_profile(each, as_hunter)
+    if all(each.error_rate == 1 for each in profiles):
+        sys.exit(FAILED)

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from arena.entries.blueprint import examine
 from arena.errors import InputError, located
-from arena.game.matchup import NONE, ROLES, Contender, Fault, Matchup, Outcome, Results, deal
+from arena.game.matchup import ERRORS, NONE, ROLES, Contender, Fault, Matchup, Outcome, Results, deal
 from arena.game.plain.engine import Game, Recorder
 from arena.game.plain.piece import Piece
 from arena.game.rules import RULES_VERSION
@@ -50,7 +50,7 @@ class Ending:
 
     @property
     def is_error(self) -> bool:
-        return self.outcome > Outcome.ESCAPED
+        return self.outcome in ERRORS
 
     def in_words(self, key: MatchupKey) -> str:
         """Who did what, and when."""
@@ -61,6 +61,8 @@ class Ending:
             return f"the hunter's tree, {key.hunter}, failed against {key.wumpus}{when}"
         if self.outcome is Outcome.CAPTURED:
             return f"{key.wumpus} caught {f'the last of {hunters:,} hunters' if hunters > 1 else 'the hunter'}{when}"
+        if self.outcome is Outcome.EXITED:
+            return f"{'a' if hunters > 1 else 'the'} hunter got away from {key.wumpus} by an exit{when}"
         free = sum(captor == NONE for captor, _ in self.captures)
         who = f"{free:,} of {hunters:,} hunters" if hunters > 1 else "the hunter"
         return f"{who} escaped from {key.wumpus} after {counted(self.turns, 'turn')}"
@@ -173,7 +175,9 @@ def _play(
     settings = run.manifest.settings
     sides: dict[str, tuple[Contender, ...]] = dict.fromkeys(ROLES, ())
     for role, tree in run.manifest.trees(key):
-        sides[role] += (Contender(tree, workers.call(examine, tree, role, settings.fog is not None)),)
+        sides[role] += (
+            Contender(tree, workers.call(examine, tree, role, settings.fog is not None, settings.board(key))),
+        )
     matchup, games = make_matchup(sides["wumpus"], sides["hunter"], key, settings), range(game, game + 1)
     is_long = expected_moves > MOST_MOVES_IN_PYTHON
     if is_long or runs_code(run, key):

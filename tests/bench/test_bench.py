@@ -166,3 +166,19 @@ def test_bad_input_is_refused_before_anything_is_timed(cli, write, clock, argume
 def test_a_setting_that_would_be_ignored_is_refused():
     with pytest.raises(arena.InputError, match="unknown setting 'workers'"):
         arena.benchmark(workers=2)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status"),
+    [
+        (["bench", "-w", "trip.py"], 1),
+        (["bench", "-w", "chaser", "-w", "standard", "-H", "trip.py"], 1),
+        (["bench", "-w", "trip.py", "-w", "chaser"], 0),
+        (["profile", "trip.py"], 1),
+        (["profile", "chaser", "-H", "trip.py"], 1),
+        (["profile", "trip.py", "--max-turns", 1], 0),
+    ],
+)
+def test_the_status_is_1_if_every_game_ends_in_an_error(cli, write, arguments, status):
+    write("trip.py", RAISES.format(turn=2))
+    assert cli(*arguments, "--rounds", 2, "--start", "0,0 9,9").exit_code == status

@@ -1,6 +1,6 @@
 """Boards, drawn in the terminal."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from rich.text import Text
 
@@ -22,7 +22,9 @@ STYLES = {
 MOST_CELLS_LISTED = 6
 
 
-def board_picture(board: Board, signs: Iterable[tuple[Cell, str]], xs: range, ys: range) -> Text:
+def board_picture(
+    board: Board, signs: Iterable[tuple[Cell, str]], xs: range, ys: range, view: Container[Cell] = ()
+) -> Text:
     """Where the ranges' step is over 1, a sign stands for a square of cells, and the last one given in it is drawn."""
     scale = xs.step
     drawn = {((x - xs.start) // scale, (y - ys.start) // scale): sign for (x, y), sign in signs}
@@ -31,7 +33,9 @@ def board_picture(board: Board, signs: Iterable[tuple[Cell, str]], xs: range, ys
         for column, x in enumerate(xs):
             ground = "".join(line[x : x + scale] for line in board.rows[y : y + scale])
             sign = drawn.get((column, row), WALL if 2 * ground.count(WALL) > len(ground) else BARE)
-            lines[row].append(sign * 2 if sign == WALL else f"{sign} ", STYLES.get(sign, "bold"))
+            beside = WALL if sign == WALL else IN_VIEW if (x, y) in view else " "
+            for each in (beside, " ") if (sign, beside) == (BARE, IN_VIEW) else (sign, beside):
+                lines[row].append(each, STYLES.get(each, "bold"))
     return Text("\n").join(lines)
 
 

@@ -17,7 +17,7 @@ BAR_WIDTH = 10
 def print_profile(profile: Profile, as_hunter: bool) -> None:
     (source, blueprint), key = profile.tree, profile.key
     say(
-        f"{source.name} against {setting_name(key.wumpus if as_hunter else key.hunter, key.grid, key.teams)}",
+        f"{source.name} against {setting_name(key.wumpus if as_hunter else key.hunter, *key[2:])}",
         "bold",
     )
     if profile.decisions:

@@ -54,13 +54,19 @@ def _print_maps(episode: Episode) -> None:
     _print_pictures(episode, [(*moment, *whole) for moment in moments])
     verb, wumpus = f"are before turn {episode.first:,}" if episode.first else "end", episode.pieces[0]
     key = [f"W, H: where they {verb}", "w, h: where they start", "X: a capture", "+, o: their trails"]
-    key += [f"{IN_VIEW} in view of {wumpus}", *["##: wall"] * board.has_walls, *["E: exit"] * (EXIT in board.marks)]
+    key += ["##: wall"] * board.has_walls + ["E: exit"] * (EXIT in board.marks)
+    key += [f"{IN_VIEW} in view of {wumpus}"] * _has_view(episode)
     say("   ".join(key) + f"   (each mark is {scale}×{scale} cells)" * (scale > 1), "dim")
     if scale > 1:
         say()
         _print_pictures(episode, [(side, tracks, *_around(tracks.cells[0], board)) for side, tracks in moments])
         say(f"Close up, around {wumpus}", "dim")
     say()
+
+
+def _has_view(episode: Episode) -> bool:
+    """A row and a column of an open grid need no drawing."""
+    return bool(episode.board.name) or any(side.eyes[0] for side in episode.sides)
 
 
 def _around(cell: Cell | None, board: Board) -> Iterator[range]:
@@ -72,8 +78,8 @@ def _around(cell: Cell | None, board: Board) -> Iterator[range]:
 def _print_pictures(episode: Episode, views: list[tuple[Side, Tracks, range, range]]) -> None:
     pictures = []
     for side, tracks, xs, ys in views:
-        view = [(cell, IN_VIEW) for cell in product(xs, ys) if xs.step == 1 and side.sees(tracks, 0, cell)]
-        picture = board_picture(episode.board, [*view, *_signs(episode, side, tracks)], xs, ys)
+        view = {cell for cell in product(xs, ys) if xs.step == 1 and _has_view(episode) and side.sees(tracks, 0, cell)}
+        picture = board_picture(episode.board, _signs(episode, side, tracks), xs, ys, view)
         corner = f"  from {xs.start},{ys.start}" * bool(xs.start or ys.start)
         pictures.append(Text.assemble((printable(side.name), "bold"), (corner, "dim"), "\n", picture))
     console().print(Columns(pictures, padding=(0, 4)))

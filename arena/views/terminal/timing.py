@@ -15,7 +15,7 @@ MEASURE_NAMES = {"decisions_per_s": "decisions/s", "turns_per_s": "turns/s"}
 
 
 def print_speeds(speeds: pd.DataFrame, conditions: Mapping[str, Any]) -> None:
-    for (*setting, engine), table in speeds.groupby([*MatchupKey._fields[1:4], "engine"], sort=False):
+    for (*setting, engine), table in speeds.groupby([*_setting_columns(speeds), "engine"], sort=False):
         say(f"{engine.capitalize()} engine, against {setting_name(*setting)}", "bold")
         _print_engine(table, with_latency=engine == "python")
         say()
@@ -30,7 +30,7 @@ def print_speeds(speeds: pd.DataFrame, conditions: Mapping[str, Any]) -> None:
 
 
 def print_changes(changes: pd.DataFrame, earlier: str) -> None:
-    names = ["wumpus", *(name for name in MatchupKey._fields[1:4] if changes[name].nunique() > 1), "engine"]
+    names = ["wumpus", *(name for name in _setting_columns(changes) if changes[name].nunique() > 1), "engine"]
     figures = ("before", "now", "ratio", "95% interval")
     rows = (
         (
@@ -64,6 +64,10 @@ def speed(per_second: float) -> str:
 
 def duration(nanoseconds: float) -> str:
     return _scaled(nanoseconds, ("ns", "µs", "ms", "s"))
+
+
+def _setting_columns(table: pd.DataFrame) -> list[str]:
+    return [name for name in MatchupKey._fields[1:] if name in table]
 
 
 def _scaled(value: float, units: tuple[str, ...]) -> str:
