@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from arena.errors import InputError, unknown
+from arena.errors import InputError, name_meant, unknown
 from arena.progress import Progress
 from arena.runner.executor import LocalExecutor
 from arena.runner.lineup import Lineup
@@ -43,6 +43,8 @@ class Solution:
             known = list(dict.fromkeys(str(getattr(key, field)) for key in keys))
             if wanted is None and len(known) > 1:
                 raise InputError(f"say which {field}: {', '.join(known)}")
+            if isinstance(wanted, str) and field != "grid":
+                wanted = name_meant(field, wanted, known)
             if wanted is not None and str(wanted) not in known:
                 raise unknown(field, str(wanted), known)
             keys = [key for key in keys if wanted is None or str(getattr(key, field)) == str(wanted)]
@@ -87,7 +89,10 @@ def solve_request(request: Request, progress: Progress) -> Solution:
 
 def _examined(request: Request) -> Survey:
     """Entries are loaded as in a tournament, so a broken file in a folder costs only its own rows."""
-    with Workers(request.options.limits) as workers, LocalExecutor(request.options.workers, workers) as executor:
+    with (
+        Workers(request.options.limits, quiet=True) as workers,
+        LocalExecutor(request.options.workers, workers) as executor,
+    ):
         lineup = Lineup(request, executor)
     wumpuses, hunters = (
         {

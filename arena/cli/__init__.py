@@ -5,8 +5,9 @@ import gc
 import io
 import pkgutil
 import sys
+from collections import Counter
+from contextlib import suppress
 from importlib import import_module
-from typing import Any
 
 import click
 
@@ -28,12 +29,17 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return import_module(f"{__name__}.{cmd_name}").command if cmd_name in self.list_commands(ctx) else None
 
-    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
         if args[0] not in self.list_commands(ctx) and not ctx.resilient_parsing:
             ctx.fail(str(unknown("command", args[0], self.list_commands(ctx))))
-        return super().resolve_command(ctx, args)
+        name, command, rest = super().resolve_command(ctx, args)
+        if command and not ctx.resilient_parsing:
+            _refuse_repeats(command, rest, ctx)
+        return name, command, rest
 
-    def invoke(self, ctx: click.Context) -> Any:
+    def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
         except InputError as error:
@@ -44,6 +50,18 @@ class Commands(click.Group):
         except OSError as error:
             complain(error)
             ctx.exit(FAILED)
+
+
+def _refuse_repeats(command: click.Command, args: list[str], ctx: click.Context) -> None:
+    """Click would keep the last value."""
+    with suppress(click.UsageError):  # the command itself reports it
+        for option, count in Counter(command.make_parser(ctx).parse_args(args.copy())[2]).items():
+            is_single = isinstance(option, click.Option) and not (option.multiple or option.is_flag)
+            is_on_and_off = all(set(spellings) & set(args) for spellings in (option.opts, option.secondary_opts))
+            if count > 1 and (is_single or is_on_and_off):
+                raise InputError(
+                    f"{'/'.join(option.opts + option.secondary_opts)} is given {count} times; give it once"
+                )
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})

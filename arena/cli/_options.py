@@ -1,15 +1,35 @@
-"""Options that several commands share. Their values are checked in `arena.settings`, as a config's are."""
+"""The flags that are settings. Their defaults and checks are in `arena.settings`, and serve configs and Python too."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import click
 
-Decorator = Callable[[Any], Any]
+from arena.entries.document import number_or_text
+from arena.settings.config import TEXT_KEYS
+from arena.settings.options import Options
+from arena.settings.values import Settings
+
+Command = Callable[..., object]
+Decorator = Callable[[Command], Command]
+
+
+def setting(key: str, metavar: str | None, help: str = "", *flags: str, multiple: bool = False) -> Decorator:
+    """The flag is named after the key, unless `flags` are given. Without a `metavar` it is a switch."""
+    name, default = key.replace("_", "-"), getattr(Settings, key, getattr(Options, key, None))
+    if metavar is None:
+        help += f" [default: {name}]" if default else ""
+        return click.option(f"--{name}/--no-{name}", default=None, help=help)
+    if multiple:
+        help += " Can be repeated."
+    elif default is not None and "[default" not in help:
+        help += f" [default: {default}]"
+    kind = str if key in TEXT_KEYS else number_or_text
+    return click.option(*flags or [f"--{name}"], key, type=kind, metavar=metavar, multiple=multiple, help=help.strip())
 
 
 def together(*decorators: Decorator) -> Decorator:
-    def decorate(command: Any) -> Any:
+    def decorate(command: Command) -> Command:
         for decorator in reversed(decorators):
             command = decorator(command)
         return command
@@ -17,26 +37,32 @@ def together(*decorators: Decorator) -> Decorator:
     return decorate
 
 
-def given(flags: dict[str, Any]) -> dict[str, Any]:
+def given(flags: Mapping[str, object]) -> dict[str, Any]:
     """The flags that were typed."""
     return {name: value for name, value in flags.items() if value is not None and value != ()}
 
 
-nodes = click.option(
-    "--nodes", multiple=True, metavar="FILE", help="Python file whose node classes tree files may use."
+nodes = setting("nodes", "FILE", "Python file whose node classes tree files may use.", multiple=True)
+hunters = setting("hunters", "ENTRY", "A hunter entry.", "-H", "--hunter", multiple=True)
+seed = setting("seed", "S")
+
+boards = together(
+    setting("grids", "N", "An N×N grid.", "--grid", multiple=True),
+    setting("maps", "FILE", "A map, or a built-in one.", "--map", multiple=True),
+    setting("teams", "WvH", "Team sizes, such as 2v3.", multiple=True),
 )
 
-matchups = together(
-    click.option("-w", "--wumpus", "wumpuses", multiple=True, metavar="ENTRY", help="A Wumpus entry. Can be repeated."),
-    click.option("-H", "--hunter", "hunters", multiple=True, metavar="ENTRY", help="A hunter entry. Can be repeated."),
-    click.option("--grid", "grids", multiple=True, type=int, metavar="N", help="An N×N grid. Can be repeated."),
-    click.option("--map", "maps", multiple=True, metavar="FILE", help="A map, or a built-in one. Can be repeated."),
-    click.option("--teams", multiple=True, metavar="WvH", help="Team sizes, such as 2v3. Can be repeated."),
-)
+matchups = together(setting("wumpuses", "ENTRY", "A Wumpus entry.", "-w", "--wumpus", multiple=True), hunters, boards)
 
 rules = together(
-    click.option("--max-turns", type=int, metavar="T", help="Turns until the hunters have escaped. [default: 1000]"),
-    click.option("--hold/--no-hold", default=None, help="Whether a hunter on a Wumpus's cell is held. [default: hold]"),
-    click.option("--fog", type=int, metavar="R", help="Hide a target that is out of line and over R steps away."),
-    click.option("--start", metavar="CELLS", help='Fixed start cells, Wumpuses first, such as "0,0 7,7".'),
+    setting("max_turns", "T", "Turns until the hunters have escaped."),
+    setting("hold", None, "Whether a hunter on a Wumpus's cell is held."),
+    setting("fog", "R|none", "Hide a target that is out of line and over R steps away."),
+    setting("start", "CELLS|none", 'Fixed start cells, Wumpuses first, such as "0,0 7,7".'),
+)
+
+python = together(
+    setting("python", None, "Whether .py entries may play."),
+    setting("time_limit", "SECONDS", "For Python to load, or decide once."),
+    setting("memory_limit", "MB", "For a worker that runs Python."),
 )

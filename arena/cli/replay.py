@@ -62,10 +62,11 @@ def _choose(run: "RunFolder", wumpuses: tuple[str, ...], **setting: Any) -> list
 
     if len(wumpuses) > 2:
         raise InputError("give one Wumpus, or two to see them side by side")
-    keys = Selection.of(wumpus=wumpuses, **setting).matchups(run.manifest)
+    selection = Selection.of(wumpus=wumpuses, **setting).in_full(run.manifest)
+    keys = selection.matchups(run.manifest)
     if not keys:
         raise InputError("the run has no matchup, since a whole side failed to load", str(run.path))
-    chosen = [keys[0]._replace(wumpus=name) for name in dict.fromkeys(wumpuses)] or keys[:1]
+    chosen = [keys[0]._replace(wumpus=name) for name in dict.fromkeys(selection.wumpuses)] or keys[:1]
     if len(keys) > len(chosen):
         complain(f"{len(keys):,} matchups fit; -w, -H, --grid, --map and --teams choose another than the first", "note")
     return chosen

@@ -3,37 +3,31 @@ from typing import Any
 import click
 
 from arena.cli import _options
-
-
-def _number_or_word(_: click.Context, __: click.Parameter, value: str | None) -> int | str | None:
-    return int(value) if value and value.isdecimal() and len(value) < 20 else value
+from arena.cli._options import setting
 
 
 @click.command()
 @click.argument("config", required=False)
 @_options.matchups
 @_options.nodes
-@click.option("--games", type=int, metavar="N", help="Games per matchup. [default: 10000]")
-@click.option("--seed", type=int, metavar="S", help="[default: 0]")
+@setting("games", "N", "Games per matchup.")
+@_options.seed
 @_options.rules
-@click.option("--baseline", metavar="NAME", help="The Wumpus that the others are compared with. [default: the first]")
-@click.option(
-    "--record", callback=_number_or_word, metavar="K|all", help="Keep the turns of the first K games. [default: 100]"
-)
-@click.option("--workers", type=int, metavar="N", help="[default: all cores]")
-@click.option("--engine", metavar="auto|python", help="[default: auto, which compiles what it can]")
-@click.option("--out", metavar="DIR", help="The run's folder. [default: a new one under results/]")
-@click.option("--resume", is_flag=True, default=None, help="Finish the run, or add games or entries to it.")
-@click.option("--report", is_flag=True, default=None, help="Also write report.html.")
-@click.option("--scheduler", metavar="ADDRESS", help="Play on the Dask cluster at this address.")
-@click.option("--python/--no-python", default=None, help="Whether .py entries may play. [default: python]")
-@click.option("--time-limit", type=float, metavar="SECONDS", help="For Python to load, or decide once. [default: 10]")
-@click.option("--memory-limit", type=float, metavar="MB", help="For a worker that runs Python. [default: 1024]")
+@setting("baseline", "NAME", "The Wumpus that the others are compared with. [default: the first not in a folder]")
+@setting("record", "K|all", "Keep the turns of the first K games.")
+@setting("workers", "N", "[default: all cores]")
+@setting("engine", "auto|python", "auto compiles what it can.")
+@setting("out", "DIR", "The run's folder. [default: a new one under results/]")
+@setting("resume", None, "Finish the run, or add games or entries to it.")
+@setting("report", None, "Also write report.html.")
+@setting("scheduler", "ADDRESS", "Play on the Dask cluster at this address.")
+@_options.python
 def command(config: str | None, **flags: Any) -> None:
     """Play every Wumpus × hunter × grid × teams, and rank the Wumpuses.
 
-    CONFIG is a file, or a name from `arena list`; flags override it. If neither says what to play, the config
-    `default` does. Otherwise the defaults are the Wumpus roster against `random`, 1v1, on a 16×16 grid.
+    CONFIG is a file, or a name from `arena list`; flags override it, and `--fog none` lifts its fog. If neither says
+    what to play, the config `default` does. Otherwise the defaults are the Wumpus roster against `random`, 1v1, on a
+    16×16 grid.
     """
     from arena.settings.request import make_request
 

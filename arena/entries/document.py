@@ -32,14 +32,15 @@ class Scalar:
     quoted: bool
 
     @property
-    def value(self) -> Any:
-        if self.quoted:
-            return self.text
-        for kind in int, float:
-            if any(map(str.isdigit, self.text)):
-                with contextlib.suppress(ValueError):
-                    return kind(self.text)
-        return WORDS.get(self.text.lower() or "null", self.text)
+    def value(self) -> str | float | None:
+        return self.text if self.quoted else WORDS.get(self.text.lower() or "null", number_or_text(self.text))
+
+
+def number_or_text(text: str) -> str | float:
+    for kind in (int, float) if any(map(str.isdigit, text)) else ():
+        with contextlib.suppress(ValueError):
+            return kind(text)
+    return text
 
 
 @dataclass(eq=False)

@@ -21,7 +21,9 @@ from arena.usercode.neighbours import neighbours_of
 
 SUFFIXES = (".yaml", ".yml", ".json", ".py")
 LITTER = re.compile(r"(\.|__|~\$).*|thumbs\.db|desktop\.ini|icon\r|.*~", re.IGNORECASE | re.DOTALL)
-PAPERWORK = re.compile(r"readme\b.*|readme_.*|index\.html|submission_metadata\.yml", re.IGNORECASE)
+PAPERWORK = re.compile(
+    r"(?i)readme([\W_].*)?|license|(notes|requirements)\.(txt|md)|.*\.(csv|xlsx)|index\.html|submission_metadata\.yml"
+)
 """What a person or a course site puts beside the submissions."""
 MOST_FILES_NAMED = 5
 _UPLOADER = re.compile(r".+?_\d+(?=_\d+_)|.+_attempt_[\d-]+")
@@ -137,7 +139,7 @@ def _is_plainly_entry(found: Found, source: TreeSource) -> bool:
 
 
 def _parts_of_entries(everything: list[Found], sources: dict[Found, TreeSource]) -> set[Found]:
-    """Helper modules and data: what an entry imports or names, and its submitter's other .py and .json files."""
+    """Helper modules and data: what an entry imports or names, and its owner's other .py and .json files."""
     entries = {found for found, source in sources.items() if _is_plainly_entry(found, source)}
     owners = {found.owner for found in entries}
     imports = {

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from arena.entries.resolve import EntrySpec
 from arena.errors import InputError
-from arena.files import Paths
+from arena.files import Paths, typed_path
 from arena.mob.animation import Animation
 from arena.mob.player import Pilot
 from arena.mob.recording import SCHEMA, pieces, snapshot
@@ -67,7 +67,7 @@ def record(
                 keep.append(table)
             yield table
 
-    path = None if out is None else Path(out).expanduser()
+    path = None if out is None else typed_path(out)
     with output_folder(path, FILES) as folder, writing(folder / FRAMES) as unfinished:
         write_csv(unfinished, SCHEMA, tables())
         require_unused(folder, FILES)

@@ -47,6 +47,11 @@ class Lineup:
                     names.setdefault((source.file.path, blueprint.hindrances[0].reason), source.name)
         return [f"{name} plays in the Python engine: {reason}" for (_, reason), name in names.items()]
 
+    def left_out(self) -> list[str]:
+        """One line for each entry of a folder that won't load."""
+        entries = *self.manifest.wumpuses.values(), *self.manifest.hunters.values()
+        return [f"{entry.name} is left out: {entry.status}" for entry in entries if entry.status != OK]
+
     def _side(self, entries: Sequence[Entry], role: str) -> tuple[Side, dict[str, StoredEntry]]:
         sources = dict.fromkeys(source for entry in entries for source in entry.trees)
         examiners = {source: _examiner(source, role, self.settings, self._executor) for source in sources}

@@ -4,7 +4,7 @@ import os
 from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from arena.entries import roster
 from arena.entries.document import Item, Mapping, Scalar, Sequence, parse
@@ -20,7 +20,7 @@ MAX_VALUES = 1_000_000
 class Given(NamedTuple):
     """A setting's value, and where it came from."""
 
-    value: Any
+    value: object
     folder: Path = Path()
     path: str | None = None
     line: int | None = None
@@ -55,7 +55,7 @@ def _item_lines(item: Item) -> tuple[int, ...]:
     return tuple(part.line for part in item.items) if isinstance(item, Sequence) else ()
 
 
-def _value(key: str, item: Item, depth: int = 0) -> Any:
+def _value(key: str, item: Item, depth: int = 0) -> object:
     if isinstance(item, Scalar):
         if not item.text and not item.quoted:
             raise InputError(f"{key} has no value; give one, or remove the line", line=item.line)

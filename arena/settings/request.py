@@ -31,18 +31,13 @@ class Request:
     settings: Settings
     options: Options
     description: str
+    resolver: Resolver
+    """Finds further entries, with the same node files."""
 
 
-def make_request(config: str | os.PathLike[str] | None = None, **keywords: Any) -> Request:
-    """None lifts a config's setting, or leaves one that can't be none. If nothing says what to play, `default` does."""
-    for keyword in sorted(keywords.keys() - KEYS):
-        raise unknown("setting", keyword, KEYS)
-    given = {key: Given(value) for key, value in keywords.items() if value is not None}
-    if config is None and not given.keys() & WHAT_IS_PLAYED:
-        config = roster.configs()["default"]
-    if config is not None:
-        written, lifted = read_config(config, KEYS), keywords.keys() & MAY_BE_NONE
-        given = {key: each for key, each in written.items() if each.value is not None and key not in lifted} | given
+def make_request(config: str | os.PathLike[str] | None = None, **keywords: object) -> Request:
+    """If nothing says what to play, the default config does."""
+    given = _merged(config, keywords)
     checks = values.CHECKS | {"maps": lambda value: values.maps(value, given["maps"].folder)}
     chosen = _checked(given, checks)
     # A map that is asked for replaces the default grid, and a config's.
@@ -65,7 +60,25 @@ def make_request(config: str | os.PathLike[str] | None = None, **keywords: Any) 
         with blame(given["baseline"].path, given["baseline"].line):
             baseline = name_meant("baseline", settings.baseline, (entry.name for entry in wumpuses))
         settings = replace(settings, baseline=baseline)
-    return Request(wumpuses, hunters, settings, how, str(given.get("description", Given("")).value))
+    return Request(
+        wumpuses, hunters, settings, how, str(given.get("description", Given("")).value), resolver_in(Path())
+    )
+
+
+def _merged(config: str | os.PathLike[str] | None, keywords: dict[str, object]) -> dict[str, Given]:
+    """None, or the word, lifts a setting that may be none. For any other setting, None counts as not given."""
+    for keyword in sorted(keywords.keys() - KEYS):
+        raise unknown("setting", keyword, KEYS)
+    if config is None and all(keywords.get(key) is None for key in WHAT_IS_PLAYED):
+        config = roster.configs()["default"]
+    given = {} if config is None else read_config(config, KEYS)
+    given |= {key: Given(value) for key, value in keywords.items() if value is not None or key in MAY_BE_NONE}
+    return {key: each for key, each in given.items() if not _is_none(key, each.value)}
+
+
+def _is_none(key: str, value: object) -> bool:
+    word = value[0] if isinstance(value, list | tuple) and len(value) == 1 else value
+    return value is None or (key in MAY_BE_NONE and key != "out" and isinstance(word, str) and word.lower() == "none")
 
 
 def _python_setting(given: Given) -> str:

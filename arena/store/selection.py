@@ -1,13 +1,14 @@
 """Which of a run's matchups and games are meant."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, Self
 
 from arena import validate
-from arena.errors import InputError, unknown
+from arena.errors import InputError, name_meant, unknown
 from arena.settings.values import CHECKS, listed
-from arena.store.manifest import OK, Manifest, MatchupKey
+from arena.store.manifest import OK, Manifest, MatchupKey, StoredEntry
 
 
 @dataclass(frozen=True)
@@ -26,13 +27,19 @@ class Selection:
         """Each may be one value, several, or None for all."""
         return cls(*(() if value is None else listed(value) for value in (wumpus, hunter, grid, teams, None, map)))
 
+    def in_full(self, manifest: Manifest) -> Self:
+        """With each part of a name made the whole name."""
+        return replace(
+            self,
+            wumpuses=[_player("wumpus", part, manifest.wumpuses) for part in self.wumpuses],
+            hunters=[_player("hunter", part, manifest.hunters) for part in self.hunters],
+            teams=CHECKS["teams"](self.teams) if self.teams else (),
+            maps=[_map(part, [board.name for board in manifest.settings.maps]) for part in self.maps],
+        )
+
     def matchups(self, manifest: Manifest) -> list[MatchupKey]:
-        for entries, names in (manifest.wumpuses, self.wumpuses), (manifest.hunters, self.hunters):
-            for name in filter(entries.__contains__, names):
-                if entries[name].status != OK:
-                    raise InputError(f"{name} played no game: {entries[name].status}")
-        keys = manifest.matchups
-        wanted = self.wumpuses, self.hunters, self.grids, CHECKS["teams"](self.teams) if self.teams else (), self.maps
+        keys, full = manifest.matchups, self.in_full(manifest)
+        wanted = full.wumpuses, full.hunters, full.grids, full.teams, full.maps
         for field, values in zip(MatchupKey._fields, wanted, strict=True):
             known = dict.fromkeys(getattr(key, field) for key in manifest.matchups)
             for value in values:
@@ -40,6 +47,18 @@ class Selection:
                     raise unknown(field, str(value), map(str, known))
             keys = [key for key in keys if not values or getattr(key, field) in values]
         return keys
+
+
+def _player(role: str, part: str, entries: dict[str, StoredEntry]) -> str:
+    entry = entries[name_meant(role, part, entries)]
+    if entry.status != OK:
+        raise InputError(f"{entry.name} played no game: {entry.status}")
+    return entry.name
+
+
+def _map(part: str, names: list[str]) -> str:
+    """A map is also known by its file, and an open grid by the empty name."""
+    return part and name_meant("map", part if part in names else Path(part).stem, names)
 
 
 def require_game(manifest: Manifest, game: int) -> None:

@@ -39,6 +39,24 @@ def test_quotes_change_nothing_and_null_is_not_given(write):
     assert (settings.games, settings.hold, settings.grids, settings.fog) == (12, False, (4,), None)
 
 
+@pytest.mark.parametrize("none", [None, "none"])
+def test_none_lifts_a_setting_that_may_be_none(write, none):
+    config = write("c.yaml", "{fog: 2, start: '0,0 1,1', baseline: chaser, games: 7}")
+    assert make_request(config, fog=none, start=none, baseline=none, games=None).settings == Settings(games=7)
+
+
+def test_paths_may_name_environment_variables(write, monkeypatch):
+    config = write("course/c.yaml", "wumpuses: $HERE/a.yaml\nnodes: ${HERE}/n.py\nout: $SCRATCH/run")
+    write("files/a.yaml", "tree: Wait")
+    write("files/n.py", "")
+    monkeypatch.setenv("HERE", str(Path("files").absolute()))
+    monkeypatch.setenv("SCRATCH", "")
+    with pytest.raises(InputError, match=r"c\.yaml:3: .* variable SCRATCH, which is not set"):
+        make_request(config)
+    monkeypatch.setenv("SCRATCH", "/scratch")
+    assert make_request(config).options.out == Path("/scratch/run")
+
+
 @pytest.mark.parametrize(
     "line, words",
     [
