@@ -11,7 +11,7 @@ QUICK = ("--games", 2, "--max-turns", 5, "--engine", "python", "--workers", 1, "
         ("tournament --seed 1 --seed=2", "--seed"),
         ("tournament --hold --no-hold", "--hold/--no-hold"),
         ("solve --fog 1 --fog 2", "--fog"),
-        ("replay run --game 1 -H a --hunter b", "-H/--hunter"),
+        ("replay run --game 1 --game 2", "--game"),
         ("mob --enemies 1 --enemies 2", "--enemies"),
     ],
 )
