@@ -2,16 +2,17 @@
 
 import atexit
 import gc
-import io
 import pkgutil
-import sys
 from collections import Counter
 from contextlib import suppress
 from importlib import import_module
+from typing import Any
 
 import click
 
+from arena.cli._process import prepare_streams, stop_signals_as_ctrl_c
 from arena.errors import InputError, unknown
+from arena.progress import Progress
 from arena.text import printable
 from arena.version import VERSION
 
@@ -22,12 +23,32 @@ def complain(message: object, label: str = "error") -> None:
     click.echo(f"{label}: {printable(message)}", err=True)
 
 
+def _be_quiet(ctx: click.Context, _: click.Parameter, quiet: bool) -> None:
+    Progress.is_quiet = quiet
+    ctx.find_root().call_on_close(lambda: setattr(Progress, "is_quiet", False))
+
+
+QUIET = click.Option(
+    ["-q", "--quiet"], is_flag=True, expose_value=False, callback=_be_quiet, help="Show no progress and no notes."
+)
+
+
 class Commands(click.Group):
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        prepare_streams()
+        with stop_signals_as_ctrl_c():
+            return super().main(*arguments, **options)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted(module.name for module in pkgutil.iter_modules(__path__) if not module.name.startswith("_"))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"{__name__}.{cmd_name}").command if cmd_name in self.list_commands(ctx) else None
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        if QUIET not in command.params:
+            command.params.append(QUIET)
+        return command
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -71,5 +92,3 @@ def main() -> None:
     # Otherwise a fifth of a short command goes on searching the libraries' objects for garbage.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")

@@ -5,6 +5,7 @@ import click
 
 from arena.cli import _options
 from arena.errors import InputError
+from arena.progress import Progress
 from arena.text import counted, printable
 
 
@@ -30,7 +31,7 @@ def command(run: str, table: str, file: Path, force: bool, **filters: Any) -> No
     click.echo(printable(f"Wrote {counted(rows, 'row')} to {file}"))
     settings, played = folder.manifest.settings, folder.games_played
     if played < settings.games:
-        click.echo(f"The run is partial, at {played:,} of {counted(settings.games, 'game')}.", err=True)
+        Progress().note(f"The run is partial, at {played:,} of {counted(settings.games, 'game')}.")
     if table == "turns" and settings.recorded_games < settings.games:
         kept = counted(settings.recorded_games, "game")
-        click.echo(f"The run kept the turns of each matchup's first {kept}; `arena replay` plays any other.", err=True)
+        Progress().note(f"The run kept the turns of each matchup's first {kept}; `arena replay` plays any other.")

@@ -36,6 +36,7 @@ class Supervisor:
             COMMAND,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            stderr=None if sys.__stderr__ else subprocess.DEVNULL,  # left closed, its number would go to a pipe
             env=os.environ | ENVIRONMENT | {"PYTHONPATH": paths, zips.SHARED_AS: str(zips.unzip_folder())},
             start_new_session=True,  # away from the terminal, and from its Ctrl-C
         )
