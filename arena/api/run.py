@@ -7,11 +7,14 @@ from functools import cached_property
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
 
+from arena import validate
 from arena.explain.replay import needs_trust, replay_game
-from arena.stats.reports import Reports
+from arena.stats.compare import Comparison, compare
 from arena.store import tables
 from arena.store.folder import RunFolder
+from arena.store.reports import StoredReports
 from arena.store.selection import Selection
 from arena.text import counted, printable
 from arena.views.pages.leaderboard import run_html
@@ -36,8 +39,8 @@ class Run:
         return self.folder.path
 
     @cached_property
-    def reports(self) -> Reports:
-        return Reports(self.folder)
+    def reports(self) -> StoredReports:
+        return StoredReports(self.folder)
 
     @cached_property
     def games(self) -> pd.DataFrame:
@@ -65,6 +68,11 @@ class Run:
         return self.reports.capture_curve
 
     @property
+    def capture_cells(self) -> pd.DataFrame:
+        """How many hunters were caught on each cell."""
+        return self.reports.capture_cells
+
+    @property
     def leaderboard(self) -> pd.DataFrame:
         """One row per Wumpus entry, best first."""
         return self.reports.leaderboard
@@ -84,6 +92,22 @@ class Run:
         """How often each node was visited, over all games."""
         return self.reports.nodes
 
+    def compare(
+        self,
+        a: str,
+        b: str,
+        *,
+        wumpus: str | Sequence[str] | None = None,
+        hunter: str | Sequence[str] | None = None,
+        grid: int | Sequence[int] | None = None,
+        teams: str | Sequence[str] | None = None,
+        map: str | Sequence[str] | None = None,
+        gaps: int = 5,
+    ) -> Comparison:
+        """A candidate against a baseline, in the settings that the keywords fit. `gaps` is how many games to list."""
+        keys = Selection.of(wumpus, hunter, grid, teams, map).matchups(self.folder.manifest)
+        return compare(self.folder, a, b, keys, validate.whole("gaps", gaps, 0))
+
     def replay(
         self,
         game: int,
@@ -102,7 +126,7 @@ class Run:
         A loaded run's Python entries are run only with `trust`; their recorded games are read instead. A warning
         says so if a game ends in an error, or not as it did in the run.
         """
-        parts = []
+        parts: list[pa.Table] = []
         for key in Selection.of(wumpus, hunter, grid, teams, map).matchups(self.folder.manifest):
             may_run = trust or (self.trusted and needs_trust(self.folder, key, game))
             replay = replay_game(self.folder, key, game, may_run, time_limit=time_limit, memory_limit=memory_limit)

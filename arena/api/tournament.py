@@ -8,8 +8,8 @@ from arena.api.run import Run
 from arena.progress import Progress
 from arena.runner.tournament import play_tournament
 from arena.settings.request import Request, make_request
-from arena.stats.reports import Reports
 from arena.store.folder import RunFolder
+from arena.store.reports import StoredReports
 
 
 def tournament(config: str | os.PathLike[str] | None = None, *, progress: bool | None = None, **settings: Any) -> Run:
@@ -26,7 +26,7 @@ def tournament(config: str | os.PathLike[str] | None = None, *, progress: bool |
 def run_request(
     request: Request,
     progress: Progress,
-    show: Callable[[Reports], object] = lambda _: None,
+    show: Callable[[StoredReports], object] = lambda _: None,
     say: Callable[[str], object] | None = None,
 ) -> Run:
     """The reports are written, and given to `show`, after Ctrl-C too."""

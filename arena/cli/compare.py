@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
@@ -18,25 +18,35 @@ from arena.text import printable
 @click.option(
     "--fail-if-slower",
     is_flag=True,
-    help="Exit with status 1 if the candidate, A, is slower than B in any setting or overall, or a game had an error.",
+    help="Exit with status 1 if the candidate, A, is slower than B in any setting or overall, if a game had an error, "
+    "or if the run is unfinished.",
 )
 def command(run: str, a: str, b: str, gaps: int, fail_if_slower: bool, **filters: Any) -> None:
     """Say whether A, the candidate, is faster than B, the baseline, on the same games.
 
-    A and B are two Wumpuses of the run, or two hunters. The options -w, -H, --grid and --teams select settings.
+    A and B are two Wumpuses of the run, or two hunters. The options -w, -H, --grid, --map and --teams select settings.
     """
-    from arena.stats.compare import compare
+    from arena.stats.compare import NoGames, compare
     from arena.store.folder import RunFolder
     from arena.store.selection import Selection
     from arena.views.terminal.comparison import print_comparison
 
     folder = RunFolder.open(run)
-    comparison = compare(folder, a, b, Selection(**filters), gaps)
+    try:
+        comparison = compare(folder, a, b, Selection(**filters).matchups(folder.manifest), gaps)
+    except NoGames as error:
+        if not fail_if_slower:
+            raise
+        fail(error)
     if fail_if_slower and comparison.role != "wumpus":
         raise InputError("--fail-if-slower is for Wumpuses, and these two are hunters")
     print_comparison(comparison, folder.path)
     if fail_if_slower and comparison.objection:
-        complain(comparison.objection, "failed")
-        click.get_current_context().exit(FAILED)
+        fail(comparison.objection)
     if fail_if_slower:
         click.echo(printable(f"passed: the candidate, {a}, is not shown to be slower than {b}"), err=True)
+
+
+def fail(reason: object) -> NoReturn:
+    complain(reason, "failed")
+    click.get_current_context().exit(FAILED)

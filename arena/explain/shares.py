@@ -6,12 +6,12 @@ from pathlib import PurePath
 
 import pandas as pd
 
-from arena.errors import InputError, unknown
+from arena.errors import InputError, name_meant
 from arena.explain.decision import Situation, decision_at
 from arena.explain.drawing import Drawing
 from arena.game.matchup import ROLES
-from arena.stats.failures import entries
 from arena.stats.nodes import nodes
+from arena.stats.source import entries
 from arena.stats.tally import Tally
 from arena.store.folder import RunFolder
 from arena.store.manifest import Manifest, StoredEntry
@@ -34,7 +34,7 @@ def draw_from_run(
     role, entry = _find(run.manifest, name, roles)
     own = (entry.name,)
     selection = replace(selection, wumpuses=own) if role == "wumpus" else replace(selection, hunters=own)
-    tally = Tally(run, selection.matchups(run.manifest))
+    tally = Tally.read(run, selection.matchups(run.manifest))
     table = nodes(tally)
     games = f"{counted(len(tally.keys), 'matchup')} × {counted(tally.games, 'game')}"
     for tree, drawing in zip(entry.trees, with_shares(entry, table[table["role"] == role]), strict=True):
@@ -50,7 +50,7 @@ def draw_from_run(
 
 
 def _find(manifest: Manifest, name: str, roles: tuple[str, ...]) -> tuple[str, StoredEntry]:
-    """By its name in the run, or by the file that it was read from."""
+    """By its name in the run or a unique part of that, or by the file that it was read from."""
     everyone = [(role, entry) for role in roles for entry in entries(manifest, role).values()]
     named = [(role, entry) for role, entry in everyone if entry.name == name]
     filed = [
@@ -60,4 +60,6 @@ def _find(manifest: Manifest, name: str, roles: tuple[str, ...]) -> tuple[str, S
     ]
     if named or len({entry.name for _, entry in filed}) == 1:
         return (named or filed)[0]
-    raise unknown("entry" if roles == ROLES else roles[0], name, [entry.name for _, entry in filed or everyone])
+    names = dict.fromkeys(entry.name for _, entry in filed or everyone)
+    meant = name_meant("entry" if roles == ROLES else roles[0], name, names)
+    return next((role, entry) for role, entry in everyone if entry.name == meant)

@@ -167,3 +167,11 @@ class Results:
             capture_cells=np.full((games, matchup.hunters), NONE, np.int32),
             fogged=np.zeros(nodes, np.int64),
         )
+
+    def captures_by_cell(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """The cells on which hunters were caught, ascending, and how many on each."""
+        cells = np.zeros(0, np.int32) if self.capture_cells is None else self.capture_cells.ravel()
+        if cells.max(initial=0) > 16 * len(cells):  # a counter for every cell would outweigh the captures
+            return np.unique(cells[cells != NONE].astype(np.intp), return_counts=True)
+        counts = np.bincount(cells - NONE)[1:]
+        return (found := counts.nonzero()[0]), counts[found]

@@ -31,6 +31,8 @@ class Settings(Rules):
     seed: int = 0
     baseline: str | None = None
     record: int | str = 100
+    until_sure: bool = False
+    margin: float | None = None
 
     @cached_property
     def rules(self) -> Rules:
@@ -133,6 +135,12 @@ def _record(value: Any) -> int | str:
     return "all"
 
 
+def _margin(value: object) -> float:
+    if not (turns := validate.number("margin", value, 0, MAX_TURNS)):
+        raise InputError("margin must be more than 0 turns: no number of games can show that two means are equal")
+    return turns
+
+
 def _several(name: str, check: Callable[[Any], T]) -> Callable[[Any], tuple[T, ...]]:
     def check_all(value: Any) -> tuple[T, ...]:
         if not (items := listed(value)):
@@ -154,4 +162,6 @@ CHECKS: dict[str, Callable[[Any], Any]] = {
     "start": cells,
     "baseline": partial(validate.text, "baseline"),
     "record": _record,
+    "until_sure": partial(validate.flag, "until_sure"),
+    "margin": _margin,
 }

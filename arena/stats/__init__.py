@@ -1,1 +1,1 @@
-"""From stored games to summaries, comparisons and ranks, in two passes and constant memory."""
+"""From blocks of games to summaries, comparisons and ranks, in one pass. Nothing here touches the disk."""

@@ -1,23 +1,26 @@
 """Any two entries of one side, head to head."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from arena.errors import InputError, brief, unknown
-from arena.game.matchup import ROLES
+from arena.errors import InputError, brief, name_meant
+from arena.game.matchup import ROLES, MatchupKey
 from arena.limits import MAX_GAMES
-from arena.stats.batches import Turns
-from arena.stats.differences import SLOWER, UNCLEAR, Differences, judge
-from arena.stats.failures import Failure, entries
-from arena.stats.inference import Sample
+from arena.stats.differences import SLOWER, Differences, Verdicts
+from arena.stats.failures import Failure
+from arena.stats.inference import ALPHA
+from arena.stats.looks import look_penalty
 from arena.stats.scores import Scores
+from arena.stats.source import OK, UNFINISHED, Manifest, Run, entries
 from arena.stats.tally import Tally
-from arena.stats.wording import NOUNS
-from arena.store.folder import RunFolder
-from arena.store.manifest import Manifest
-from arena.store.selection import Selection
+from arena.stats.wording import NOUNS, UNSEEN_ESCAPES
+
+
+class NoGames(InputError):
+    """The two have finished no game that could be compared."""
 
 
 @dataclass(frozen=True)
@@ -36,10 +39,14 @@ class Comparison:
     largest_gaps: pd.DataFrame
     """A's matchup, `game`, `turns`, `baseline_turns` and `difference`; the largest first, in either direction."""
     failures: list[Failure]
+    margin: float | None
+    """The gap within which the two count as the same."""
 
     @property
     def objection(self) -> str | None:
-        """Why A should not replace B. Errors are one, so that a gate never passes for want of evidence."""
+        """Why A should not replace B. A gate must never pass for want of evidence."""
+        if self.settings["partial"].any():
+            return f"the run is unfinished, at {self.settings['games'][0]:,} games; --resume finishes it"
         if self.failures:
             return f"{self.failures[0].entry} ended games with an error"
         if slower := (self.settings["verdict"] == SLOWER).sum():
@@ -50,86 +57,73 @@ class Comparison:
         return None
 
 
-def compare(run: RunFolder, a: str, b: str, selection: Selection | None = None, gaps: int = 5) -> Comparison:
-    """A is the candidate and B the baseline. `selection` narrows the settings; `gaps` is how many games to list."""
-    role = _role(run.manifest, a, b)
-    tally = Tally(run, _narrowed(selection or Selection(), role, (a, b)).matchups(run.manifest))
+def compare(run: Run, a: str, b: str, keys: Sequence[MatchupKey] | None = None, gaps: int = 5) -> Comparison:
+    """A is the candidate and B the baseline. `keys` narrows the matchups; `gaps` is how many games to list."""
+    a, b = (name_meant("entry", name, {**run.manifest.wumpuses, **run.manifest.hunters}) for name in (a, b))
+    role, keys = _role(run.manifest, a, b), run.manifest.matchups if keys is None else keys
+    if keys and not {a, b} <= {getattr(key, role) for key in keys}:
+        raise InputError(f"A and B already say which {NOUNS[role]} entries are meant; select only their opponents")
+    return head_to_head(Tally.read(run, [key for key in keys if getattr(key, role) in (a, b)]), a, b, gaps)
+
+
+def head_to_head(tally: Tally, a: str, b: str, gaps: int = 0) -> Comparison:
+    """Only `gaps` needs the games themselves."""
+    role = _role(tally.manifest, a, b)
     if not tally.keys:
-        raise InputError("the run has no finished game to compare", str(run.path))
+        raise NoGames("the run has no finished game to compare; --resume finishes it")
     rows = tally.layout(role)[[tally.names[role].index(name) for name in (a, b)]]
     differences = Differences(tally, role, rows[0].ravel(), rows[1].ravel())
-    sound = ~differences.is_spoilt.reshape(rows.shape[1:]).any(axis=1)
-    scores = [Scores(tally, role, rows[:, sound])] if sound.any() else []
-    largest = LargestGaps(tally, differences, gaps)
-    tally.pair_up(differences, largest, *scores)
-    settings = _with_games_needed(differences.table(), differences.sample())
+    settings = differences.table().assign(games_needed=_games_needed(tally, differences.verdicts))
     settings.loc[differences.is_spoilt, "games_needed"] = pd.NA
-    failures = [
-        each for side in tally.failures.values() for each in side.values() if each.entry in tally.names[each.role]
-    ]
-    overall, weights = (_overall(scores[0]), scores[0].weights) if scores else (None, "")
-    return Comparison(a, b, role, settings, overall, weights, largest.table(), failures)
-
-
-class LargestGaps:
-    """The games in which the two differ most. Of equal gaps, the earliest game's is kept."""
-
-    def __init__(self, tally: Tally, differences: Differences, count: int) -> None:
-        sound = ~differences.is_spoilt
-        self._tally, self._count = tally, count
-        self._rows, self._baseline_rows = differences.rows[sound], differences.baseline_rows[sound]
-        self._kept = np.zeros((4, 0), np.int64)
-        self._to_beat = 0
-
-    @property
-    def needs_games(self) -> bool:
-        return self._count > 0
-
-    def add(self, games: range, turns: Turns) -> None:
-        ours, theirs = turns[self._rows], turns[self._baseline_rows]
-        found = pairs, offsets = np.nonzero(np.abs(ours - theirs) > self._to_beat)
-        new = np.stack([self._rows[pairs], games.start + offsets, ours[found], theirs[found]])
-        kept = np.hstack([self._kept, new])
-        sizes = np.abs(kept[2] - kept[3])
-        order = np.lexsort((kept[0], kept[1], -sizes))[: self._count]
-        self._kept = kept[:, order]
-        if len(order) == self._count:
-            self._to_beat = sizes[order[-1]]
-
-    def table(self) -> pd.DataFrame:
-        rows, games, ours, theirs = self._kept
-        matchups = self._tally.matchups.take(rows).reset_index(drop=True)
-        return matchups.assign(game=games, turns=ours, baseline_turns=theirs, difference=ours - theirs)
+    sound = ~differences.is_spoilt.reshape(rows.shape[1:]).any(axis=1)
+    overall, weights = _overall(tally, Scores(tally, role, rows[:, sound])) if sound.any() else (None, "")
+    playing = tally.names | {role: [a, b]}
+    failures = [each for side in tally.failures.values() for each in side.values() if each.entry in playing[each.role]]
+    largest = _largest_gaps(tally, differences, gaps)
+    return Comparison(a, b, role, settings, overall, weights, largest, failures, tally.settings.margin)
 
 
 def _role(manifest: Manifest, a: str, b: str) -> str:
     sides = {role: entries(manifest, role) for role in ROLES}
-    for name in a, b:
-        if not any(name in side for side in sides.values()):
-            raise unknown("entry", name, [*manifest.wumpuses, *manifest.hunters])
     if a == b:
         raise InputError(f"name two different entries, not {brief(a)} twice")
-    for role, side in sides.items():
-        if a in side and b in side:
-            return role
-    raise InputError(f"{brief(a)} and {brief(b)} are on opposite sides; name two Wumpuses, or two hunters")
+    role = next((role for role, side in sides.items() if a in side and b in side), None)
+    if role is None:
+        raise InputError(f"{brief(a)} and {brief(b)} are on opposite sides; name two Wumpuses, or two hunters")
+    for name in a, b:
+        if (status := sides[role][name].status) == UNFINISHED:
+            raise NoGames(f"{name} is unfinished; --resume finishes it")
+        if status != OK:
+            raise InputError(f"{name} played no game: {status}")
+    return role
 
 
-def _narrowed(selection: Selection, role: str, pair: tuple[str, str]) -> Selection:
-    if selection.wumpuses if role == "wumpus" else selection.hunters:
-        raise InputError(f"A and B already say which {NOUNS[role]} entries are meant; select only their opponents")
-    return replace(selection, wumpuses=pair) if role == "wumpus" else replace(selection, hunters=pair)
+def _overall(tally: Tally, scores: Scores) -> tuple[pd.Series, str]:
+    verdicts = Verdicts(tally, scores.gaps(np.array([0]), np.array([1])))
+    table = pd.DataFrame({"mean_turns": scores.mean[:1], "baseline_mean_turns": scores.mean[1:]} | verdicts.columns())
+    note = np.where(verdicts.only_escapes_block, UNSEEN_ESCAPES, "")
+    return table.assign(note=note, games_needed=_games_needed(tally, verdicts)).iloc[0], scores.weights
 
 
-def _overall(scores: Scores) -> pd.Series:
-    gap = scores.gaps()
-    means = {"mean_turns": scores.mean[:1], "baseline_mean_turns": scores.mean[1:]}
-    return _with_games_needed(pd.DataFrame(means | judge(gap, gap.p_value())), gap).iloc[0]
-
-
-def _with_games_needed(table: pd.DataFrame, sample: Sample) -> pd.DataFrame:
-    unclear = (table["verdict"] == UNCLEAR).to_numpy()
-    needed = sample[unclear].games_needed(len(table), MAX_GAMES)
+def _games_needed(tally: Tally, verdicts: Verdicts) -> pd.Series:
+    unclear = verdicts.is_unclear
+    alpha = ALPHA / len(unclear) / look_penalty(tally.settings, tally.games)
+    needed = verdicts.sample[unclear].games_needed(alpha, MAX_GAMES)
     # It rests on a difference that is itself uncertain, so two digits are more than enough.
     rounded = [int(float(f"{np.ceil(games):.2g}")) if games <= MAX_GAMES else None for games in needed]
-    return table.assign(games_needed=pd.Series(rounded, table.index[unclear], "Int64"))
+    return pd.Series(rounded, unclear.nonzero()[0], "Int64")
+
+
+def _largest_gaps(tally: Tally, differences: Differences, count: int) -> pd.DataFrame:
+    """The games in which the two differ most. Of equal gaps, the earliest game's is kept."""
+    rows, baseline_rows = (each[~differences.is_spoilt] for each in (differences.rows, differences.baseline_rows))
+    kept, to_beat = np.zeros((4, 0), np.int64), 0
+    for games, turns in tally.read_again() if count else ():
+        ours, theirs = turns[rows], turns[baseline_rows]
+        found = pairs, offsets = np.nonzero(np.abs(ours - theirs) > to_beat)
+        kept = np.hstack([kept, np.stack([rows[pairs], games.start + offsets, ours[found], theirs[found]])])
+        kept = kept[:, np.lexsort((kept[0], kept[1], -np.abs(kept[2] - kept[3])))[:count]]
+        if kept.shape[1] == count:
+            to_beat = abs(kept[2, -1] - kept[3, -1])
+    matchups = tally.matchups.take(kept[0]).reset_index(drop=True)
+    return matchups.assign(game=kept[1], turns=kept[2], baseline_turns=kept[3], difference=kept[2] - kept[3])

@@ -1,61 +1,71 @@
 """What a run found, in one sentence."""
 
-from itertools import takewhile
-from typing import Any
-
 import pandas as pd
 
+from arena.stats.leaderboard import Ranking
+from arena.stats.source import OK
 from arena.stats.summary import repeats_one_game
 from arena.stats.tally import Tally
-from arena.stats.wording import figures, listing
-from arena.store.manifest import OK
+from arena.stats.wording import UNSEEN_ESCAPES, figures, listing
 from arena.text import counted, percent
 
 
-def headline(tally: Tally, leaderboard: pd.DataFrame, obstacle: str | None) -> str:
-    ranked = list(leaderboard.dropna(subset="mean_turns").itertuples())
-    clauses = (
-        [f"No Wumpus can be ranked: {obstacle}"] if obstacle else [_result(ranked, tally), *_caveats(ranked, tally)]
-    )
+def headline(tally: Tally, ranking: Ranking) -> str:
+    if ranking.obstacle:
+        clauses = [f"No Wumpus can be ranked: {ranking.obstacle}"]
+    else:
+        ranked = ranking.table.dropna(subset="mean_turns")
+        clauses = [_result(tally, ranking, ranked), *_exits(tally, ranked), *_caveats(tally, ranking, ranked)]
     if tally.is_partial:
-        clauses.append(
-            f"the run is partial, at {tally.games:,} of {counted(tally.run.manifest.settings.games, 'game')}"
-        )
+        clauses.append(f"the run is partial, at {tally.games:,} of {counted(tally.settings.games, 'game')}")
+    if unfinished := [name for side in tally.unfinished.values() for name in side]:
+        clauses.append(f"{listing(unfinished)} {'is' if len(unfinished) == 1 else 'are'} unfinished")
     return "; ".join(clauses) + "."
 
 
-def _result(ranked: list[Any], tally: Tally) -> str:
-    best, limit = ranked[0], counted(tally.max_turns, "turn")
-    if not any(row.capture_rate for row in ranked):
-        who = f"{best.wumpus} won no game" if len(ranked) == 1 else "No Wumpus won a game"
-        return f"{who} within {limit}"
+def _result(tally: Tally, ranking: Ranking, ranked: pd.DataFrame) -> str:
+    best, names, means = ranked.iloc[0], ranked["wumpus"].tolist(), ranked["mean_turns"].tolist()
+    if not ranked["capture_rate"].any():
+        who = f"{names[0]} won no game" if len(ranked) == 1 else "No Wumpus won a game"
+        return f"{who} within {counted(tally.max_turns, 'turn')}"
     average = "on average" if len(tally.boards) == 1 else "(geometric mean)"
     if len(ranked) == 1:
-        mean, low, high = figures(best.mean_turns, best.mean_turns_low, best.mean_turns_high)
-        won = f"won {percent(best.capture_rate)} of {counted(best.games, 'game')}"
-        return f"{best.wumpus} {won} and takes {mean} turns {average}, with a 95% interval of {low} to {high}"
-    if not best.tied_with_next:
-        return (
-            f"{best.wumpus} is {'the faster' if len(ranked) == 2 else f'the fastest of {len(ranked):,}'}, "
-            f"at {_mean(best, ranked[1])} turns {average} against {_mean(ranked[1], best)} for {ranked[1].wumpus}"
-        )
-    leaders = ranked[: 1 + len(list(takewhile(lambda row: row.tied_with_next, ranked)))]
-    span = " to ".join(dict.fromkeys([_mean(best, leaders[-1]), _mean(leaders[-1], best)]))
-    names = listing([row.wumpus for row in leaders])
-    return f"There is no clear winner after {counted(tally.games, 'game')}: {names} take {span} turns {average}"
+        mean, low, high = figures(means[0], best["mean_turns_low"], best["mean_turns_high"])
+        won = f"won {percent(best['capture_rate'])} of {counted(best['games'], 'game')}"
+        return f"{names[0]} {won} and takes {mean} turns {average}, with a 95% interval of {low} to {high}"
+    rivals = (1 + ranking.ties_with_leader[0].nonzero()[0]).tolist()
+    if not rivals:
+        first, second = _apart(means[0], means[1])
+        place = "the faster" if len(ranked) == 2 else f"the fastest of {len(ranked):,}"
+        return f"{names[0]} is {place}, at {first} turns {average} against {second} for {names[1]}"
+    span = " to ".join(dict.fromkeys(_apart(means[0], means[rivals[-1]])))
+    leaders = listing([names[place] for place in (0, *rivals)])
+    return f"There is no clear winner after {counted(tally.games, 'game')}: {leaders} take {span} turns {average}"
 
 
-def _caveats(ranked: list[Any], tally: Tally) -> list[str]:
-    caveats = []
-    if ranked[0].status != OK:
-        caveats.append(f"{ranked[0].wumpus} ended some games with an error")
+def _exits(tally: Tally, ranked: pd.DataFrame) -> list[str]:
+    if not ranked["exit_rate"].any():
+        return []
+    hunters = [name for name in tally.names["hunter"] if name not in tally.failures["hunter"]]
+    who, best = hunters[0] if len(hunters) == 1 else "the hunters", ranked.iloc[0]
+    against = f" against {best['wumpus']}" if len(ranked) > 1 else ""
+    return [f"{who} got out in {percent(best['exit_rate'])} of the games{against}"]
+
+
+def _caveats(tally: Tally, ranking: Ranking, ranked: pd.DataFrame) -> list[str]:
+    caveats, best = [], ranked.iloc[0]
+    tied, tied_by_t = ranking.ties_with_leader
+    if tied.any() and not tied_by_t.any():
+        caveats.append(UNSEEN_ESCAPES)
+    if best["status"] != OK:
+        caveats.append(f"{best['wumpus']} ended some games with an error")
     if repeats_one_game(tally).all():
         caveats.append("every game ended alike from the fixed start, so this may be one game repeated")
-    elif tally.run.manifest.settings.start:
+    elif tally.settings.start:
         caveats.append("this is for one fixed start")
     return caveats
 
 
-def _mean(row: Any, other: Any) -> str:
-    """With enough decimals to show how it differs from the other's."""
-    return figures(row.mean_turns, *sorted([row.mean_turns, other.mean_turns]))[0]
+def _apart(low: float, high: float) -> tuple[str, str]:
+    """With enough decimals to show how they differ."""
+    return figures(low, low, high)[1:]

@@ -1,24 +1,25 @@
-"""Intervals and tests. Every function works on many rows at once."""
+"""Intervals and tests. Every function works on many rows at once.
+
+A mean's interval is Gaffke's bound, which needs only that the games are independent and their values bounded. Its upper
+end is a quantile of the sample's mean under uniform Dirichlet weights, with one more observation at the upper limit:
+the allowance for a kind of game that the sample has missed. The lower end is the same, mirrored.
+"""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy import special
 
-from arena.stats import betting
-from arena.stats.betting import Floats
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+Rows = NDArray[np.intp]
 
+METHOD = "bounded"
 ALPHA = 0.05
 POWER = 0.8
-FEWEST_GAMES = 30
-FEWEST_INFORMATIVE = 10
-RARE = 0.05
-ROUNDING = 1e-12
 SMALLEST_P = 1e-300
 
 
@@ -28,91 +29,101 @@ class Sample:
 
     games: float
     mean: Floats
-    squares: Floats
-    """The sum of squared deviations from the mean; likewise `fourths`."""
-    fourths: Floats
+    variance: Floats
+    third_low: Floats
+    third_high: Floats
+    """Bounds on the third central moment. They are equal where it is known."""
     least: Floats
-    """The least value that the rules allow; likewise `most`."""
     most: Floats
+    """The range that the rules allow."""
 
-    def __getitem__(self, rows: Any) -> Sample:
-        columns = self.mean, self.squares, self.fourths, self.least, self.most
+    @classmethod
+    def of(cls, values: ArrayLike, least: float, most: float) -> Sample:
+        """From a row of values for each quantity, with a column for each game."""
+        table = np.atleast_2d(values)
+        mean = table.mean(axis=1)
+        deviations = table - mean[:, np.newaxis]
+        squares = np.square(deviations)
+        third = (squares * deviations).mean(axis=1)
+        limits = np.full_like(mean, least), np.full_like(mean, most)
+        return cls(table.shape[1], mean, squares.mean(axis=1), third, third, *limits)
+
+    def __getitem__(self, rows: Rows | Flags | slice) -> Sample:
+        columns = self.mean, self.variance, self.third_low, self.third_high, self.least, self.most
         return Sample(self.games, *(column[rows] for column in columns))
 
-    @cached_property
-    def is_constant(self) -> NDArray[np.bool_]:
-        return np.asarray(self.squares <= self.games * (ROUNDING * self.most) ** 2)
+    def __neg__(self) -> Sample:
+        return Sample(self.games, -self.mean, self.variance, -self.third_high, -self.third_low, -self.most, -self.least)
 
-    @cached_property
-    def suits_t(self) -> NDArray[np.bool_]:
-        """Student's t fails when there are few games, or when a few rare ones make most of the spread."""
-        # If k games differ from all the rest by one amount, this is about k.
-        informative = self.squares**2 / np.where(self.is_constant, np.inf, self.fourths)
-        return (informative > min(FEWEST_INFORMATIVE, RARE * self.games)) & (self.games >= FEWEST_GAMES)
-
-    @property
-    def method(self) -> NDArray[np.str_]:
-        return np.where(self.suits_t, "t", "bounded")
-
-    def interval(self) -> tuple[Floats, Floats]:
-        by_t = special.stdtrit(self._freedom, 1 - ALPHA / 2) * self._standard_error
-        below, above = (
-            np.where(self.suits_t, by_t, betting.margin(self.games, room, self.squares, ALPHA / 2))
-            for room in (self.mean - self.least, self.most - self.mean)
-        )
-        return np.maximum(self.mean - below, self.least), np.minimum(self.mean + above, self.most)
+    def interval(self, alpha: float = ALPHA) -> tuple[Floats, Floats]:
+        return -(-self)._upper_bound(alpha / 2), self._upper_bound(alpha / 2)
 
     def p_value(self) -> Floats:
         """Two-sided, against a mean of zero. It is under ALPHA when the interval leaves out zero."""
-        lead = np.abs(self.mean)
-        by_t = special.stdtr(self._freedom, -lead / np.where(self.suits_t, self._standard_error, 1))
-        by_bet = betting.p_value(self.games, lead, self.squares, np.where(self.mean > 0, -self.least, self.most))
-        return (2 * np.where(self.suits_t, by_t, by_bet)).clip(SMALLEST_P, 1)
+        return _two_sided(np.minimum(self._chance_of_reaching(0), (-self)._chance_of_reaching(0)))
 
-    def games_needed(self, tests: int, most_games: int) -> Floats:
-        """Games like these that would give a verdict with probability POWER, among so many tests; or infinity."""
-        alpha = ALPHA / tests
+    def p_within(self, margin: float) -> Floats:
+        """Against a mean that is `margin` or more from zero. It is under ALPHA when the interval is inside that."""
+        return _two_sided(np.maximum(self._chance_of_reaching(margin), (-self)._chance_of_reaching(margin)))
+
+    def p_by_t(self) -> Floats:
+        """What `p_value` would be with no allowance for unseen games. It explains a verdict, and never gives one."""
+        freedom = self.games - 1
+        with np.errstate(divide="ignore", invalid="ignore"):
+            t = np.abs(self.mean) / np.sqrt(self.variance / freedom)
+        return _two_sided(np.nan_to_num(special.stdtr(freedom, -t), nan=1))
+
+    def games_needed(self, alpha: float, most_games: int) -> Floats:
+        """Games like these that would give a p-value under `alpha` with probability POWER; or infinity."""
         # A mean smaller by this factor is one that the new games would exceed with that probability.
         caution = 1 / (1 + special.ndtri(POWER) / special.ndtri(1 - alpha / 2))
-        needed, times = np.full(len(self.mean), np.inf), 1.0
-        while times * self.games <= most_games and np.isinf(needed[self.mean != 0]).any():
-            times *= 1.2
-            sums = {"squares": self.squares * times, "fourths": self.fourths * times}
-            longer = replace(self, games=self.games * times, mean=self.mean * caution, **sums)
+        needed, longer = np.full(len(self.mean), np.inf), replace(self, mean=self.mean * caution)
+        while longer.games <= most_games and np.isinf(needed[self.mean != 0]).any():
+            longer = replace(longer, games=longer.games * 1.2)
             needed = np.where(longer.p_value() < alpha, np.minimum(needed, longer.games), needed)
         return needed
 
-    @property
-    def _freedom(self) -> float:
-        return max(self.games - 1.0, 1)
+    def _upper_bound(self, alpha: float) -> Floats:
+        start, span, a, b = self._beta()
+        without_spread = self.mean - (self.most - self.mean) * np.expm1(np.log(alpha) / max(self.games, 1))
+        bound: Floats = np.fmax(start + span * special.betaincinv(a, b, 1 - alpha), without_spread)
+        return np.minimum(bound, self.most)
 
-    @property
-    def _standard_error(self) -> Floats:
-        return np.sqrt(self.squares / self._freedom / self.games)
+    def _chance_of_reaching(self, value: float) -> Floats:
+        """The `alpha` at which `_upper_bound` is this value."""
+        start, span, a, b = self._beta()
+        with np.errstate(divide="ignore", invalid="ignore"):
+            chance = special.betainc(b, a, (1 - (value - start) / span).clip(0, 1))
+            without_spread = ((self.most - value) / (self.most - self.mean)).clip(0, 1) ** self.games
+        return np.select([value <= self.mean, value > self.most], [1, 0], np.fmax(chance, without_spread))
+
+    def _beta(self) -> tuple[Floats, Floats, Floats, Floats]:
+        """The weighted mean, as `start + span * Beta(a, b)`; NaN if every value is at the limit.
+
+        That is exact for observations of two values, so ours are replaced by the two-valued ones with the same first
+        three moments. Far out, this tail can be lighter than that of the extra observation alone, which is exact for a
+        sample without spread, so the callers take the heavier of the two.
+        """
+        count = self.games + 1
+        shift = (self.most - self.mean) / count
+        extra = self.games * shift
+        second = (self.games * (self.variance + shift**2) + extra**2) / count
+        third = (self.games * (self.third_high - 3 * self.variance * shift - shift**3) + extra**3) / count
+        with np.errstate(divide="ignore", invalid="ignore"):
+            lean = third / second
+            span = np.sqrt(lean**2 + 4 * second)
+            rarer = 2 * second / (span * (span + np.abs(lean)))  # the rarer value's share, without cancellation
+        high, low = np.where(lean > 0, [rarer, 1 - rarer], [1 - rarer, rarer])
+        return self.mean + shift - high * span, span, count * high, count * low
 
 
-class Spread:
-    """Gathers a Sample, some games at a time, around means that are already known."""
-
-    def __init__(self, mean: Floats, least: Floats | float, most: Floats | float) -> None:
-        self._mean, self._least, self._most = np.broadcast_arrays(mean, np.float64(least), np.float64(most))
-        self._games, self._sums = 0, np.zeros((2, len(mean)))
-
-    def add(self, values: NDArray[Any]) -> None:
-        """One row for each mean, one column for each game."""
-        squares = np.square(values - self._mean[:, np.newaxis])
-        for total, terms in zip(self._sums, (squares, np.square(squares)), strict=True):
-            terms[:, 0] += total
-            total[:] = sum_in_order(terms)
-        self._games += values.shape[1]
-
-    def sample(self) -> Sample:
-        return Sample(self._games, self._mean, self._sums[0], self._sums[1], self._least, self._most)
+def greatest_third_moment(variance: Floats, reach: Floats) -> Floats:
+    """Of values that are at most `reach` above their mean."""
+    return variance * (reach - np.divide(variance, reach, out=np.zeros_like(reach), where=reach > 0))
 
 
-def sum_in_order(terms: Floats) -> Floats:
-    """Along axis 1. NumPy's own sum groups its terms, so its last digit would depend on how games are cut up."""
-    return (terms.cumsum(axis=1) if terms.shape[1] > 1 else terms)[:, -1]
+def _two_sided(p_values: Floats) -> Floats:
+    return (2 * p_values).clip(SMALLEST_P, 1)
 
 
 def wilson(successes: NDArray[np.int64], trials: int) -> tuple[Floats, Floats]:

@@ -1,18 +1,20 @@
 """The entries of one side, ranked."""
 
+from functools import cached_property
+
 import numpy as np
 import pandas as pd
 
 from arena.entries.blueprint import OPPONENT
-from arena.stats.batches import Turns
-from arena.stats.failures import entries
-from arena.stats.inference import ALPHA, holm
+from arena.stats.inference import ALPHA, Flags, holm
+from arena.stats.looks import look_penalty
 from arena.stats.scores import Scores
+from arena.stats.source import entries
 from arena.stats.tally import Tally
 from arena.stats.wording import NOUNS, listing
-from arena.store.manifest import OK
+from arena.text import printable
 
-FIGURES = ("capture_rate", "mean_turns", "mean_turns_low", "mean_turns_high")
+FIGURES = ("capture_rate", "exit_rate", "mean_turns", "mean_turns_low", "mean_turns_high")
 
 
 class Ranking:
@@ -22,7 +24,6 @@ class Ranking:
         # An error counts as the longest game: a penalty for a Wumpus, but it would be a prize for a hunter.
         ranked = [index for index, name in enumerate(names) if role == "wumpus" or name not in self._failures]
         sound = [index for index, name in enumerate(opponents) if name not in tally.failures[OPPONENT[role]]]
-        self._opponents = len(sound)
         self._names: list[str] = []
         self._scores: Scores | None = None
         if ranked and sound:
@@ -30,65 +31,76 @@ class Ranking:
             means = Scores(tally, role, rows).mean
             failed = [names[index] in self._failures for index in ranked]
             order = np.lexsort((failed, means if role == "wumpus" else -means))
-            self._names, self._rows = [names[ranked[place]] for place in order], rows[order]
-            self._scores = Scores(tally, role, self._rows)
-
-    @property
-    def needs_games(self) -> bool:
-        return self._scores is not None and self._scores.needs_games
-
-    def add(self, games: range, turns: Turns) -> None:
-        if self._scores:
-            self._scores.add(games, turns)
+            self._names, self._scores = [names[ranked[place]] for place in order], Scores(tally, role, rows[order])
 
     @property
     def weights(self) -> str:
         """What the figures average, in a phrase."""
         return self._scores.weights if self._scores else ""
 
+    @cached_property
     def table(self) -> pd.DataFrame:
         """Entries without figures come last, and share a rank. If none has any, none has a rank."""
-        tally, everyone = self._tally, entries(self._tally.run.manifest, self._role)
+        tally, everyone = self._tally, entries(self._tally.manifest, self._role)
         names = list(dict.fromkeys([*self._names, *sorted(everyone, key=self._failures.__contains__)]))
         ranked = self._figures(self._scores) if self._scores else pd.DataFrame(columns=["rank", *FIGURES], dtype=float)
         table = ranked.reindex(range(len(names)))
         has_figures = table["mean_turns"].notna()
         table["rank"] = table["rank"].fillna(len(self._names) + 1).astype(int) if self._scores else pd.NA
         table.insert(1, self._role, names)
+        why_not = [self.obstacle or ("it failed" if name in self._failures else "it is unfinished") for name in names]
         return table.astype({} if self._scores else {"rank": "Int64"}).assign(
             tied_with_next=self._ties(len(names)),
-            status=[self._failures[name].status if name in self._failures else OK for name in names],
-            games=has_figures * (tally.games * self._opponents * len(tally.boards)),
+            status=[self._failures[name].status if name in self._failures else everyone[name].status for name in names],
+            games=has_figures * tally.games * (self._scores.rows.shape[1] if self._scores else 0),
             weights=np.where(has_figures, self.weights, ""),
-            note=np.where(has_figures, self._left_out(), f"not ranked: {self.obstacle or 'it failed'}"),
-            partial=tally.is_partial,
+            note=np.where(has_figures, self._left_out(), [f"not ranked: {reason}" for reason in why_not]),
+            partial=[tally.is_partial or name in tally.unfinished[self._role] for name in names],
+            path=[printable(everyone[name].path) for name in names],
+            submitter=[printable(everyone[name].submitter) for name in names],
         )
 
     @property
     def obstacle(self) -> str | None:
         """Why no entry is ranked."""
-        manifest, other = self._tally.run.manifest, OPPONENT[self._role]
         if self._scores:
             return None
-        for role in other, self._role:
-            if len(self._tally.failures[role]) == len(entries(manifest, role)):
+        for role in OPPONENT[self._role], self._role:
+            if len(self._tally.failures[role]) == len(entries(self._tally.manifest, role)):
                 return f"every {NOUNS[role]} failed"
         return "no game was finished"
 
+    @cached_property
+    def ties_with_leader(self) -> tuple[Flags, Flags]:
+        """For each ranked entry after the first, whether it can't be told from the first; and whether t could not.
+
+        These need no adjustment: a lead is claimed only if every one of the tests shows it.
+        """
+        assert self._scores
+        others = np.arange(1, len(self._names))
+        gaps = self._scores.gaps(np.zeros_like(others), others)
+        return gaps.p_value() >= self._alpha, gaps.p_by_t() >= self._alpha
+
+    @property
+    def _alpha(self) -> float:
+        return ALPHA / look_penalty(self._tally.settings, self._tally.games)
+
     def _figures(self, scores: Scores) -> pd.DataFrame:
         tally = self._tally
-        captured = tally.captured[self._rows].sum(axis=(1, 2))
-        low, high = np.clip(scores.sample().interval(), 1, tally.max_turns)
-        columns = captured / (tally.games * self._rows[0].size), scores.mean, low, high
+        games = tally.games * scores.rows.shape[1]
+        rates = (counts[scores.rows].sum(axis=1) / games for counts in (tally.captured, tally.exited))
+        columns = *rates, scores.mean, *np.clip(scores.sample().interval(), 1, tally.max_turns)
         failed = np.array([name in self._failures for name in self._names])
         is_new = np.append(True, (np.diff(scores.mean) != 0) | np.diff(failed))
         rank = np.maximum.accumulate(is_new * np.arange(1, len(is_new) + 1))
         return pd.DataFrame({"rank": rank} | dict(zip(FIGURES, columns, strict=True)))
 
-    def _ties(self, rows: int) -> np.ndarray:
+    def _ties(self, rows: int) -> Flags:
         tied = np.zeros(rows, bool)
         if self._scores and len(self._names) > 1:
-            tied[: len(self._names) - 1] = holm(self._scores.gaps().p_value()) >= ALPHA
+            places = np.arange(len(self._names) - 1)
+            p_values = self._scores.gaps(places, places + 1).p_value()
+            tied[places] = np.append(p_values[0], holm(p_values[1:])) >= self._alpha  # the first, as in the headline
         return tied
 
     def _left_out(self) -> str:

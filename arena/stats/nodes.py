@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from arena.game.matchup import ROLES
-from arena.stats.failures import entries
+from arena.stats.source import entries
 from arena.stats.tally import Tally
 
 TYPES = {
@@ -21,13 +21,13 @@ TYPES = {
 
 def nodes(tally: Tally) -> pd.DataFrame:
     described, places = _describe(tally)
-    nothing = np.zeros(0, np.int64)
-    order = np.concatenate([nothing, *(places[role, getattr(key, role)] for key in tally.keys for role in ROLES)])
-    matchups = tally.matchups.take(np.repeat(np.arange(len(tally.keys)), list(map(len, tally.visits))))
-    table = pd.concat([part.reset_index(drop=True) for part in (matchups, described.take(order))], axis="columns")
-    visits = np.concatenate([nothing, *tally.visits])
+    trees = [places[role, getattr(key, role)] for key in tally.keys for role in ROLES]
+    rows = np.repeat(np.arange(len(trees)) // len(ROLES), list(map(len, trees)))
+    parts = tally.matchups.take(rows), described.take(np.concatenate([np.zeros(0, np.int64), *trees]))
+    table = pd.concat([part.reset_index(drop=True) for part in parts], axis="columns")
+    visits, fogged = tally.totals.nodes
     at_root = visits[np.arange(len(table)) - table["node"].to_numpy()]
-    return table.assign(visits=visits, share=visits / np.maximum(at_root, 1))
+    return table.assign(visits=visits, share=visits / np.maximum(at_root, 1), fogged=fogged)
 
 
 def _describe(tally: Tally) -> tuple[pd.DataFrame, dict[tuple[str, str], np.ndarray]]:
@@ -39,7 +39,7 @@ def _describe(tally: Tally) -> tuple[pd.DataFrame, dict[tuple[str, str], np.ndar
             first = len(rows)
             rows += (
                 (role, tree.name, member, number, node.parent, node.branch, node.kind, node.label)
-                for member, tree in enumerate(entries(tally.run.manifest, role)[name].trees)
+                for member, tree in enumerate(entries(tally.manifest, role)[name].trees)
                 for number, node in enumerate(tree.outline)
             )
             places[role, name] = np.arange(first, len(rows))

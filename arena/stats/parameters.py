@@ -1,22 +1,19 @@
 """The trees' parameters, as columns of the summary."""
 
 import json
-from collections.abc import Collection
-from typing import Any
 
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
 from arena.game.matchup import ROLES
-from arena.stats.failures import entries
-from arena.store.manifest import Manifest, StoredEntry
+from arena.stats.source import Entry, Manifest, entries
+from arena.stats.totals import EXACT_IN_A_FLOAT
 from arena.text import printable
-
-EXACT_IN_A_FLOAT = 2**53
 
 
 def parameter_columns(manifest: Manifest, table: pd.DataFrame) -> pd.DataFrame:
     """A column has its parameter's name. If that is taken, the role is put before it, as in `hunter_radius`."""
-    columns: dict[str, Any] = {}
+    columns: dict[str, ExtensionArray] = {}
     for role in ROLES:
         rows, names = pd.factorize(table[role])
         params = [_params(entries(manifest, role)[name]) for name in names]
@@ -28,9 +25,9 @@ def parameter_columns(manifest: Manifest, table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(columns, index=table.index)
 
 
-def _params(entry: StoredEntry) -> dict[str, Any]:
+def _params(entry: Entry) -> dict[str, object]:
     """Where the trees of a mixed team disagree, their values are joined as their names are."""
-    found: dict[str, list[Any]] = {}
+    found: dict[str, list[object]] = {}
     for tree in entry.trees:
         for name, value in tree.params.items():
             found.setdefault(name, []).append(value)
@@ -40,7 +37,7 @@ def _params(entry: StoredEntry) -> dict[str, Any]:
     }
 
 
-def _column(values: Collection[Any]) -> Any:
+def _column(values: list[object]) -> ExtensionArray:
     """Numbers if all are numbers, flags if all are flags, and otherwise text."""
     kinds = {
         str if type(value) is int and abs(value) > EXACT_IN_A_FLOAT else type(value)
@@ -53,5 +50,5 @@ def _column(values: Collection[Any]) -> Any:
     return pd.array([None if value is None else _text(value) for value in values], "string")
 
 
-def _text(value: Any) -> str:
+def _text(value: object) -> str:
     return printable(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))

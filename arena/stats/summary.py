@@ -1,4 +1,4 @@
-"""The tables that describe each matchup by itself: `summary` and `capture_curve`."""
+"""The tables that describe each matchup by itself: `summary`, `capture_curve` and `capture_cells`."""
 
 from dataclasses import asdict
 from fractions import Fraction
@@ -6,12 +6,12 @@ from math import ceil
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from arena.settings.values import Settings
-from arena.stats.inference import wilson
+from arena.stats.histogram import Counts
+from arena.stats.inference import METHOD, Flags, Floats, wilson
 from arena.stats.parameters import parameter_columns
-from arena.stats.tally import Counts, Tally
+from arena.stats.tally import Tally
 from arena.stats.wording import notes
 
 QUANTILES = {"median_turns": Fraction(1, 2), "p90_turns": Fraction(9, 10)}
@@ -19,50 +19,63 @@ REPEATED = "every game ended alike from the fixed start, so they may be one game
 
 
 def summary(tally: Tally) -> pd.DataFrame:
-    sample, errors = tally.sample, sum(tally.errors.values())
-    rate_low, rate_high = wilson(tally.captured, tally.games)
-    low, high = sample.interval()
-    table = tally.matchups.assign(
-        games=tally.games,
-        captured=tally.captured,
-        errors=errors,
-        capture_rate=tally.captured / tally.games,
-        capture_rate_low=rate_low,
-        capture_rate_high=rate_high,
-        mean_turns=sample.mean,
-        mean_turns_low=low,
-        mean_turns_high=high,
-        **{name: _quantile(tally, share) for name, share in QUANTILES.items()},
-        method=sample.method,
-        note=_notes(tally),
-        partial=tally.is_partial,
-    ).assign(**setting_columns(tally.run.manifest.settings, tally.run.manifest.rules_version, len(tally.keys)))
-    return pd.concat([table, parameter_columns(tally.run.manifest, table)], axis="columns")
+    low, high = tally.sample.interval()
+    figures = {
+        "games": tally.games,
+        "captured": tally.captured,
+        "exited": tally.exited,
+        "errors": sum(tally.errors.values()),
+        **_rate("capture_rate", tally.captured, tally.games),
+        **_rate("exit_rate", tally.exited, tally.games),
+        "mean_turns": tally.sample.mean,
+        "mean_turns_low": low,
+        "mean_turns_high": high,
+        **_quantiles(tally),
+        "method": METHOD,
+        "note": _notes(tally),
+        "partial": tally.is_partial,
+    }
+    settings = setting_columns(tally.settings, tally.manifest.rules_version, len(tally.keys))
+    table = pd.DataFrame(dict(tally.matchups) | figures | settings)
+    return pd.concat([table, parameter_columns(tally.manifest, table)], axis="columns")
 
 
 def capture_curve(tally: Tally) -> pd.DataFrame:
-    matchups = tally.matchups.astype(dict.fromkeys(("wumpus", "hunter", "teams"), "category"))
-    columns = {name: column.array.take(tally.rows) for name, column in matchups.items()}
-    columns |= {"turn": tally.turns, "capture_rate": _captured_so_far(tally) / tally.games}
-    return pd.DataFrame(columns, copy=False)
+    rows, turns, counts = tally.capture_turns
+    so_far = counts.cumsum() - _captured_in_earlier_rows(tally)[rows]
+    return tally.matchups_at(rows).assign(turn=turns.astype(np.int32), capture_rate=so_far / tally.games)
 
 
-def repeats_one_game(tally: Tally) -> NDArray[np.bool_]:
+def capture_cells(tally: Tally) -> pd.DataFrame:
+    rows, cells, counts = tally.totals.capture_cells.items()
+    widths = {board.name: board.width for board in tally.settings.maps}
+    y, x = np.divmod(cells, np.array([widths.get(key.map, key.grid) for key in tally.keys], np.int64)[rows])
+    return tally.matchups_at(rows).assign(x=x, y=y, captures=counts)
+
+
+def repeats_one_game(tally: Tally) -> Flags:
     """For each matchup, whether its results look like those of a game without chance."""
-    return tally.sample.is_constant & (tally.run.manifest.settings.start is not None and tally.games > 1)
+    return np.asarray((tally.sample.variance == 0) & (tally.settings.start is not None and tally.games > 1))
 
 
-def _captured_so_far(tally: Tally) -> Counts:
-    in_earlier_rows = tally.captured.cumsum() - tally.captured
-    return np.asarray(tally.counts.cumsum() - in_earlier_rows[tally.rows])
+def _rate(name: str, successes: Counts, games: int) -> dict[str, Floats]:
+    low, high = wilson(successes, games)
+    return {name: successes / games, f"{name}_low": low, f"{name}_high": high}
 
 
-def _quantile(tally: Tally, share: Fraction) -> pd.arrays.IntegerArray:
-    wanted, so_far = ceil(share * tally.games), _captured_so_far(tally)
-    crossings = (so_far >= wanted) & (so_far - tally.counts < wanted)
-    turns = np.zeros(len(tally.keys), np.int64)
-    turns[tally.rows[crossings]] = tally.turns[crossings]
-    return pd.arrays.IntegerArray(turns, turns == 0)
+def _captured_in_earlier_rows(tally: Tally) -> Counts:
+    return np.cumsum(tally.captured) - tally.captured
+
+
+def _quantiles(tally: Tally) -> dict[str, pd.arrays.IntegerArray]:
+    _, turns, counts = tally.capture_turns
+    so_far, quantiles = counts.cumsum(), {}
+    for name, share in QUANTILES.items():
+        wanted = ceil(share * tally.games)
+        reached, found = tally.captured >= wanted, np.zeros(len(tally.keys), np.int64)
+        found[reached] = turns[so_far.searchsorted(_captured_in_earlier_rows(tally)[reached] + wanted)]
+        quantiles[name] = pd.arrays.IntegerArray(found, ~reached)
+    return quantiles
 
 
 def _notes(tally: Tally) -> list[str]:

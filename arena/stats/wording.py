@@ -1,7 +1,6 @@
 """Figures and names, put into words that the terminal and the report share."""
 
 import math
-import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -9,13 +8,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from arena.store.manifest import MatchupKey
+from arena.game.matchup import MatchupKey
+from arena.text import command_line
 
 NOUNS = {"wumpus": "Wumpus", "hunter": "hunter"}
 MOST_NAMES = 4
-WHY_WIDE = (
-    "Where few games tell two entries apart, the interval allows for unseen games that last to the turn limit, "
-    "so it is wide. More games narrow it."
+UNSEEN_ESCAPES = (
+    "only the allowance for escapes too rare to have been seen blocks a verdict, "
+    "which more games or a lower --max-turns would cure"
 )
 
 
@@ -59,4 +59,4 @@ def replay_command(run: Path, keys: Sequence[MatchupKey], game: int) -> str:
     wumpuses = [word for key in keys for word in ("-w", key.wumpus)]
     _, hunter, grid, teams, name = keys[0]
     setting = "-H", hunter, *(("--map", name) if name else ("--grid", str(grid))), "--teams", teams
-    return shlex.join(["arena", "replay", folder, "--game", str(game), *wumpuses, *setting])
+    return command_line(["arena", "replay", folder, "--game", str(game), *wumpuses, *setting])

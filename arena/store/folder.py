@@ -12,13 +12,14 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from arena.errors import InputError, blame
+from arena.files import typed_path
 from arena.store.atomic import writing
 from arena.store.blocks import GAMES, TURNS, Block, matchups_digest
 from arena.store.manifest import Manifest
 from arena.store.outputs import require_unused
 
 MANIFEST = "run.json"
-REPORTS = ("summary", "leaderboard", "hunter_leaderboard", "comparisons", "capture_curve", "nodes")
+REPORTS = ("summary", "leaderboard", "hunter_leaderboard", "comparisons", "capture_curve", "capture_cells", "nodes")
 REPORT_FILES = ("games.csv", "report.html", *(f"{report}.csv" for report in REPORTS))
 BLOCK_NAME = re.compile(r"[0-9]+-[0-9]+-[0-9a-f]+-[0-9a-f]+\.parquet")
 
@@ -30,7 +31,7 @@ class RunFolder:
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> RunFolder:
-        folder = Path(path).expanduser()
+        folder = typed_path(path)
         try:
             content = (folder / MANIFEST).read_bytes()
         except OSError as error:

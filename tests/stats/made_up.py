@@ -5,12 +5,13 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from arena.game.matchup import Outcome
+from arena.game.matchup import Outcome, Results
 from arena.settings.values import Settings
-from arena.stats.reports import Reports
 from arena.store.manifest import Manifest, StoredEntry
+from arena.store.reports import StoredReports
 
-ESCAPED, WUMPUS_ERROR, HUNTER_ERROR = -Outcome.ESCAPED, -Outcome.WUMPUS_ERROR, -Outcome.HUNTER_ERROR
+ESCAPED, EXITED = -Outcome.ESCAPED, -Outcome.EXITED
+WUMPUS_ERROR, HUNTER_ERROR = -Outcome.WUMPUS_ERROR, -Outcome.HUNTER_ERROR
 
 
 class MadeUpRun:
@@ -42,10 +43,7 @@ class MadeUpRun:
     def _read(self, keys, games):
         rows = (self._results[key][games.start : games.stop] for key in keys)
         visits = np.zeros(0, np.int64)
-        return [
-            SimpleNamespace(turns=row.clip(1), outcomes=(-row).clip(0).astype(np.int8), visits=visits, faults=())
-            for row in rows
-        ]
+        return [Results(row.clip(1), (-row).clip(0).astype(np.int8), None, None, visits) for row in rows]
 
 
 def _entries(letter, count):
@@ -53,7 +51,7 @@ def _entries(letter, count):
 
 
 def reports_of(results, **options):
-    return Reports(MadeUpRun(results, **options))
+    return StoredReports(MadeUpRun(results, **options))
 
 
 def noisy(*means, games=400, seed=0):

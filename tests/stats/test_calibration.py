@@ -31,19 +31,38 @@ def hits(table, column, value):
 def test_summary_intervals_cover_95_percent():
     summary = reports_of(small_runs(300, wumpuses="standard", grids=8, max_turns=20), max_turns=20).summary
     assert FEWEST_HITS <= hits(summary, "capture_rate", 0.673578) <= MOST_HITS
-    assert FEWEST_HITS <= hits(summary, "mean_turns", 12.567815) <= MOST_HITS
+    assert hits(summary, "mean_turns", 12.567815) >= FEWEST_HITS
 
 
 def test_leaderboard_intervals_cover_95_percent_over_grids_that_share_their_luck():
     results = small_runs(500, wumpuses="standard", grids=[4, 8])
     board = reports_of(results[:, np.newaxis]).leaderboard
-    assert FEWEST_HITS <= hits(board, "mean_turns", np.sqrt(5.539184 * 18.729921)) <= MOST_HITS
+    assert hits(board, "mean_turns", np.sqrt(5.539184 * 18.729921)) >= FEWEST_HITS
 
 
 def test_paired_intervals_cover_95_percent():
     results = small_runs(500, wumpuses=["standard", "chaser"], grids=8)
     comparisons = reports_of(results.swapaxes(0, 1)).comparisons
-    assert FEWEST_HITS <= hits(comparisons, "difference", 6.535023 - 18.729921) <= MOST_HITS
+    assert hits(comparisons, "difference", 6.535023 - 18.729921) >= FEWEST_HITS
+
+
+def test_intervals_cover_a_tree_that_is_stuck_in_one_game_in_a_thousand():
+    rng = np.random.default_rng(0)
+    sound = rng.integers(1, 13, (RUNS + 1, 1, 1000))
+    stuck = np.where(rng.random(sound.shape) < 0.001, ESCAPED, sound)
+    stuck[0], mean = sound[0], 0.999 * 6.5 + 1
+    reports, over_two_hunters = reports_of(stuck), reports_of(np.hstack([stuck, sound])[1:301])
+    assert hits(reports.summary[1:], "mean_turns", mean) >= FEWEST_HITS
+    assert hits(reports.comparisons, "difference", mean - 6.5) >= FEWEST_HITS
+    board = over_two_hunters.leaderboard
+    assert (board["mean_turns_high"] >= (mean + 6.5) / 2).mean() >= 0.95
+
+
+@pytest.mark.parametrize(("games", "widest"), [(100, 2.1), (1000, 1.25), (10_000, 1.1)])
+def test_intervals_are_nearly_as_narrow_as_students_t(games, widest):
+    run = arena.tournament(wumpuses="standard", games=games, record=0)
+    by_t = np.ptp(stats.ttest_1samp(run.games["turns"], 0).confidence_interval())
+    assert 1 < (run.summary["mean_turns_high"] - run.summary["mean_turns_low"]).item() / by_t < widest
 
 
 @pytest.mark.parametrize("rate", [0.001, 0.004, 0.02])
@@ -60,7 +79,7 @@ def test_equally_good_trees_are_seldom_called_different(write):
     ]
     results = small_runs(200, wumpuses=trees, grids=6)
     single = reports_of(results.swapaxes(0, 1)).comparisons
-    assert FEWEST_HITS <= (single["p_value"] >= 0.05).sum() <= MOST_HITS
+    assert (single["p_value"] >= 0.05).sum() >= FEWEST_HITS
 
     tables = [reports_of(each.swapaxes(0, 1)) for each in results.reshape(-1, 6, 2, 200)]
     most = stats.binom.ppf(0.999, len(tables), 0.05)

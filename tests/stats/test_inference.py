@@ -4,15 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from arena.stats import betting
-from arena.stats.inference import Spread, holm, wilson
-
-
-def sample_of(values, least, most):
-    values = np.atleast_2d(values)
-    spread = Spread(values.mean(axis=1), least, most)
-    spread.add(values)
-    return spread.sample()
+from arena.stats.inference import Sample, holm, wilson
 
 
 @pytest.mark.parametrize("trials", [1, 7, 1000])
@@ -24,24 +16,45 @@ def test_wilson_agrees_with_scipy(trials):
     assert (low[0], high[-1]) == (0, 1)
 
 
-def test_ordinary_data_gets_students_t():
-    values = np.random.default_rng(0).integers(-50, 55, 500)
-    sample, expected = sample_of(values, -999, 999), stats.ttest_1samp(values, 0)
-    assert sample.method == ["t"]
-    assert np.ravel(sample.interval()) == pytest.approx(expected.confidence_interval())
-    assert sample.p_value() == pytest.approx(expected.pvalue)
+def simulated_gaffke(values, least, most):
+    distinct, counts = np.unique(values, return_counts=True)
+    weights = np.random.default_rng(0).dirichlet([1, *counts], 20_000)
+    rest = weights[:, 1:] @ distinct
+    return np.quantile(rest + weights[:, 0] * least, 0.025), np.quantile(rest + weights[:, 0] * most, 0.975)
 
 
-@pytest.mark.parametrize(
-    "values",
-    [[5], [3, 9, 4] * 9, [7] * 5000, [1000] * 995 + [1, 200, 400, 600, 800], [9, 10, 11] * 300 + [1000]],
-    ids=["one game", "few games", "no spread", "rare captures", "one escape"],
-)
-def test_few_informative_games_get_a_bounded_interval(values):
-    sample = sample_of(values, 1, 1000)
-    low, high = sample.interval()
-    assert sample.method == ["bounded"]
-    assert 1 <= low < sample.mean < high <= 1000
+SAMPLES = {
+    "one game": [5],
+    "three games": [3, 90, 400],
+    "few games": [3, 9, 4] * 9,
+    "no spread": [7] * 5000,
+    "rare captures": [1000] * 995 + [1, 200, 400, 600, 800],
+    "one escape": [5, 10, 15] * 300 + [1000],
+    "a search": 10 * np.random.default_rng(0).geometric(0.14, 100),
+    "a long search": 10 * np.random.default_rng(0).geometric(0.14, 2000),
+    "half escape": [1000] * 40 + list(range(1, 400, 10)),
+}
+
+
+@pytest.mark.parametrize("values", SAMPLES.values(), ids=SAMPLES)
+def test_the_interval_is_close_to_gaffkes_simulated_one(values):
+    low, high = simulated_gaffke(values, 1, 1000)
+    assert np.ravel(Sample.of(values, 1, 1000).interval()) == pytest.approx([low, high], abs=0.035 * (high - low))
+
+
+@pytest.mark.parametrize(("ones", "games"), [(0, 1), (0, 50), (3, 10), (1, 1000), (50, 50)])
+def test_values_at_the_limits_get_clopper_and_pearsons_interval(ones, games):
+    interval = Sample.of(np.arange(games) < ones, 0, 1).interval()
+    assert np.ravel(interval) == pytest.approx(stats.binomtest(ones, games).proportion_ci(), abs=1e-9)
+
+
+@pytest.mark.parametrize("games", [1, 2, 3, 5, 10, 30, 300])
+def test_tiny_and_very_skewed_samples_are_covered(games):
+    rng, runs = np.random.default_rng(games), 1000
+    for _ in range(12):
+        values, odds = np.array([0, *rng.random(2), 1]), rng.dirichlet([0.2] * 4)
+        low, high = Sample.of(rng.choice(values, (runs, games), p=odds), 0, 1).interval()
+        assert ((low <= values @ odds) & (values @ odds <= high)).sum() >= stats.binom.ppf(1e-4, runs, 0.95)
 
 
 def test_holm():
@@ -49,26 +62,18 @@ def test_holm():
     assert holm(np.array([0.7, 0.9])).tolist() == [1, 1]
 
 
-@given(st.lists(st.tuples(st.integers(-99, 99), st.integers(1, 300)), min_size=1, max_size=4))
-def test_an_interval_leaves_out_zero_exactly_when_the_test_says_so(runs):
-    sample = sample_of(np.repeat(*zip(*runs, strict=True)), -99, 99)
+@given(st.lists(st.tuples(st.integers(-99, 99), st.integers(1, 300)), min_size=1, max_size=4), st.integers(1, 120))
+def test_the_tests_agree_with_the_interval(runs, margin):
+    sample = Sample.of(np.repeat(*zip(*runs, strict=True)), -99, 99)
     low, high = sample.interval()
     assert -99 <= low <= sample.mean <= high <= 99
     assert 0 < sample.p_value() <= 1
     assert (sample.p_value() < 0.05) == (low > 0 or high < 0)
-
-
-@pytest.mark.parametrize("games", [1, 10, 200, 5000])
-def test_the_bound_holds_for_the_widest_data_at_every_rate(games):
-    ones = np.arange(games + 1)
-    means = ones / games
-    lows = means - betting.margin(games, means, ones * (1 - means), 0.025)
-    for rate in np.append(np.geomspace(1e-4, 0.5, 20), 1 - np.geomspace(1e-4, 0.5, 20)):
-        assert stats.binom.pmf(ones, games, rate)[lows > rate].sum() <= 0.025
+    assert (sample.p_within(margin) < 0.05) == (-margin < low and high < margin)
 
 
 def test_games_needed_is_the_textbook_figure():
-    sample = sample_of([-19, 21] * 50, -999, 999)
-    assert sample.games_needed(1, 10**15) == pytest.approx(((1.96 + 0.84) * 20) ** 2, rel=0.2)
-    assert sample.games_needed(20, 10**15) > sample.games_needed(1, 10**15)
-    assert sample_of([-1, 1] * 50, -999, 999).games_needed(1, 10**15) == np.inf
+    sample = Sample.of([-19, 21] * 50, -21, 21)
+    assert sample.games_needed(0.05, 10**15) == pytest.approx(((1.96 + 0.84) * 20) ** 2, rel=0.25)
+    assert sample.games_needed(0.001, 10**15) > sample.games_needed(0.05, 10**15)
+    assert Sample.of([-1, 1] * 50, -999, 999).games_needed(0.05, 10**15) == np.inf

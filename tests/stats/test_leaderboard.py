@@ -1,9 +1,13 @@
 import numpy as np
 import pytest
 
+from arena.stats.compare import compare
+from arena.stats.source import UNFINISHED
+from arena.stats.wording import listing
 from arena.store.folder import REPORTS
+from arena.store.manifest import StoredEntry
 from arena.views.terminal.standings import print_standings
-from tests.stats.made_up import ESCAPED, HUNTER_ERROR, WUMPUS_ERROR, noisy, reports_of
+from tests.stats.made_up import ESCAPED, EXITED, HUNTER_ERROR, WUMPUS_ERROR, noisy, reports_of
 
 FIGURES = ["capture_rate", "mean_turns", "mean_turns_low", "mean_turns_high"]
 
@@ -36,12 +40,12 @@ def test_another_entry_changes_nobodys_figures():
 def test_copies_of_a_setting_do_not_narrow_the_interval(copies):
     results = noisy([[20]])
     once, often = (reports_of(each).leaderboard[FIGURES].to_numpy() for each in (results, np.tile(results, copies)))
-    assert often == pytest.approx(once)
+    assert often == pytest.approx(once, rel=2e-3)
 
 
 def test_neighbours_are_told_apart_by_paired_games():
-    luck = np.random.default_rng(0).integers(1, 900, 400)
-    board = reports_of(luck + noisy(5, 7, 7)).leaderboard
+    luck = np.random.default_rng(0).integers(1, 900, 4000)
+    board = reports_of(luck + noisy(5, 7, 7, games=4000)).leaderboard
     assert board["mean_turns_high"][0] > board["mean_turns_low"][1]
     assert board["tied_with_next"].tolist() == [False, True, False]
 
@@ -63,7 +67,7 @@ def test_failing_never_improves_a_rank():
 
 
 def test_a_hunter_that_fails_anywhere_is_left_out_for_everyone():
-    results = noisy([10, 500], [20, 30])
+    results = noisy([10, 500], [40, 30])
     results[0, 1, 7] = HUNTER_ERROR
     reports = reports_of(results)
     assert reports.leaderboard[FIGURES].equals(reports_of(results[:, :1]).leaderboard[FIGURES])
@@ -101,14 +105,51 @@ def test_a_partial_run_is_marked(capsys):
 @pytest.mark.parametrize(
     ("results", "headline"),
     [
-        ([[9, 11] * 50], "w0 won 100% of 100 games and takes 10.00 turns on average, with a 95% interval of 9.80 to"),
-        ([[20, 23] * 50, [9, 11] * 50], "w1 is the faster, at 10.0 turns on average against 21.5 for w0."),
+        (
+            [[9, 11] * 50],
+            "w0 won 100% of 100 games and takes 10.0 turns on average, with a 95% interval of 9.6 to",
+        ),
+        ([[20, 23] * 500, [9, 11] * 500], "w1 is the faster, at 10.0 turns on average against 21.5 for w0."),
         ([[1], [3], [2]], "There is no clear winner after 1 game: w0, w2 and w1 take 1.0 to 3.0 turns on average."),
         ([[ESCAPED]] * 2, "No Wumpus won a game within 1,000 turns."),
     ],
 )
 def test_the_headline(results, headline):
     assert reports_of(results).headline.startswith(headline)
+
+
+def test_the_headline_names_only_those_that_cannot_be_told_from_the_leader():
+    reports = reports_of(noisy(*np.linspace(20, 24, 20)), max_turns=60)
+    names = reports.leaderboard["wumpus"].tolist()
+    assert reports.leaderboard["tied_with_next"][:-1].all()
+    rivals = [name for name in names[1:] if compare(reports.run, name, names[0]).overall["verdict"] == "unclear"]
+    assert 0 < len(rivals) < 10 and f": {listing([names[0], *rivals])} take " in reports.headline
+
+
+def test_a_real_lead_is_claimed_however_many_tie_behind_it():
+    reports = reports_of([[19, 20] * 200, *[[20] * 400] * 99], max_turns=40)
+    assert reports.headline.startswith("w0 is the fastest of 100") and not reports.leaderboard["tied_with_next"][0]
+
+
+def test_exits_count_as_max_turns_and_are_shown(capsys):
+    reports = reports_of([[10, 10, EXITED, ESCAPED] * 100, [10, EXITED, EXITED, EXITED] * 100], max_turns=100)
+    for table in reports.summary, reports.leaderboard:
+        figures = table[["capture_rate", "exit_rate", "mean_turns"]].to_numpy().tolist()
+        assert figures == [[0.5, 0.25, 55], [0.25, 0.75, 77.5]]
+    assert reports.summary["errors"].tolist() == [0, 0]
+    print_standings(reports)
+    out = capsys.readouterr().out
+    assert "h0 got out in 25.0% of the games against w0." in out
+    assert next(line for line in out.splitlines() if " w1 " in line).split()[2:4] == ["25.0%", "75.0%"]
+
+
+def test_an_unfinished_entry_is_listed_and_changes_no_figure(capsys):
+    reports, before = reports_of(noisy(10, 50)), reports_of(noisy(10, 50))
+    reports.run.manifest.wumpuses["late"] = StoredEntry("late", (), UNFINISHED)
+    assert reports.leaderboard[:2].equals(before.leaderboard) and not reports.failures
+    assert reports.leaderboard.loc[2, ["wumpus", "status", "partial"]].tolist() == ["late", "unfinished", True]
+    print_standings(reports)
+    assert "; late is unfinished." in capsys.readouterr().out
 
 
 def test_the_terminal_shows_a_hundred_rows_and_counts_the_rest(capsys):

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 import arena
-from arena.stats.reports import Reports
 from arena.store.folder import REPORTS
+from arena.store.reports import StoredReports
 from tests.stats.made_up import MadeUpRun
 
 EXAMPLES = Path(__file__).parents[2] / "results"
@@ -85,7 +85,7 @@ def peak_memory(shape):
     run = MadeUpRun(np.random.default_rng(0).integers(1, 1000, shape), block_size=1 << 15)
     tracemalloc.start()
     try:
-        reports = Reports(run)
+        reports = StoredReports(run)
         assert all(getattr(reports, name) is not None for name in REPORTS)
         return tracemalloc.get_traced_memory()[1]
     finally:

@@ -3,8 +3,10 @@ import pandas as pd
 import pytest
 
 import arena
+from arena.stats import totals
+from arena.stats.differences import from_baseline
 from arena.store.folder import REPORTS
-from tests.stats.made_up import ESCAPED, HUNTER_ERROR, WUMPUS_ERROR, reports_of
+from tests.stats.made_up import ESCAPED, HUNTER_ERROR, WUMPUS_ERROR, noisy, reports_of
 
 
 def test_escapes_and_errors_count_as_max_turns():
@@ -69,25 +71,35 @@ def test_the_longest_games_do_not_overflow():
     first = np.tile([1, longest], 100_000)  # the sum of squared differences passes 2^63
     reports = reports_of([first, first[::-1]], max_turns=longest)
     assert reports.summary["mean_turns"].tolist() == [(longest + 1) / 2] * 2
-    assert reports.comparisons["difference_high"][0] == pytest.approx(1.96 * longest / np.sqrt(200_000), rel=1e-3)
+    assert reports.comparisons["difference_high"][0] == pytest.approx(1.96 * longest / np.sqrt(200_000), rel=2e-3)
 
 
-@pytest.mark.parametrize("block_size", [1, 37])
-def test_no_digit_depends_on_how_the_games_are_cut_up(block_size):
-    results = np.random.default_rng(0).integers(1, 1000, (3, 2, 9, 120))
-    whole, cut = reports_of(results), reports_of(results, block_size=block_size)
+@pytest.mark.parametrize("max_turns", [1000, 10**7])
+@pytest.mark.parametrize("most_paired", [1, totals.MOST_PAIRED], ids=["read again", "products"])
+def test_no_digit_depends_on_how_the_games_are_cut_up(max_turns, most_paired, monkeypatch):
+    results = np.random.default_rng(0).integers(1, max_turns, (3, 2, 9, 120))
+    by_products = reports_of(results, max_turns=max_turns)
+    monkeypatch.setattr(totals, "MOST_PAIRED", most_paired)
+    whole, *cuts = (reports_of(results, max_turns=max_turns, block_size=size) for size in (120, 1, 37))
     for name in REPORTS:
-        pd.testing.assert_frame_equal(getattr(whole, name), getattr(cut, name), check_exact=True)
+        pd.testing.assert_frame_equal(getattr(whole, name), getattr(by_products, name), rtol=1e-9)
+        for cut in cuts:
+            pd.testing.assert_frame_equal(getattr(whole, name), getattr(cut, name), check_exact=True)
 
 
-@pytest.mark.parametrize("shape", [(1, 150_000), (3, 400_000), (700, 300)])
-def test_blocks_larger_than_a_slab_or_a_read(shape):
+@pytest.mark.parametrize("shape", [(1, 150_000), (3, 400_000), (700, 300), (1100, 50)])
+def test_long_and_wide_blocks(shape):
     results = np.random.default_rng(0).integers(1, 1000, shape)
     reports = reports_of(results, block_size=10**6)
     assert reports.summary["mean_turns"].tolist() == results.mean(axis=1).tolist()
-    errors = (results[1:] - results[0]).std(axis=1, ddof=1) / np.sqrt(shape[1])
-    widths = reports.comparisons["difference_high"] - reports.comparisons["difference"]
-    assert widths.to_numpy() == pytest.approx(1.96 * errors, rel=0.005)
+    variances = from_baseline(reports.tally).verdicts.sample.variance
+    assert variances == pytest.approx((results[1:] - results[0]).var(axis=1))
+
+
+def test_the_games_are_read_once(monkeypatch):
+    reports = reports_of(noisy([[5, 50], [9, 80]], [[6, 70], [9, 90]]))
+    monkeypatch.setattr(reports.run, "_read", None)
+    assert all(getattr(reports, name) is not None for name in (*REPORTS, "headline"))
 
 
 def test_settings_and_parameters_are_columns(write):

@@ -6,8 +6,7 @@ import pandas as pd
 import pytest
 
 import arena
-from arena.stats import reports
-from arena.store import export
+from arena.store import export, reports
 from arena.store.folder import REPORTS
 
 PLAIN = ['a,"b"', "é猫", "<script>", "[bold]x[red]", "$x$", "NA", "007", "null", ":smile:"]

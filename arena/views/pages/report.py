@@ -19,7 +19,7 @@ from arena.game.matchup import ROLES
 from arena.progress import Progress
 from arena.stats.failures import entries
 from arena.stats.reports import Reports
-from arena.stats.wording import WHY_WIDE, common_decimals, figures, listing, setting_name
+from arena.stats.wording import common_decimals, figures, listing, setting_name
 from arena.store.atomic import writing
 from arena.text import percent
 from arena.views.charts.figures import MOST_TREES, Figures, Panels
@@ -79,7 +79,6 @@ def write_report(reports: Reports, exact: bool = False) -> Path:
         examples=[(why, screen(episode), command) for why, episode, command in example_games(matchups)],
         rows=list(matchups.table[:MOST_MATCHUPS].itertuples()),
         decimals=common_decimals(matchups.table[:MOST_MATCHUPS]),
-        why_wide=WHY_WIDE,
         about_the_best=ABOUT_THE_BEST,
         # For the template to call:
         embedded=_embedded,

@@ -1,15 +1,14 @@
 """Two entries head to head, in the terminal."""
 
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
+from arena.game.matchup import MatchupKey
 from arena.stats.compare import Comparison
-from arena.stats.differences import FASTER, SLOWER, SPOILT, UNCLEAR
+from arena.stats.differences import FASTER, SAME, SLOWER, SPOILT, UNCLEAR
 from arena.stats.scores import ONE_SETTING
-from arena.stats.wording import WHY_WIDE, figures, replay_command
-from arena.store.manifest import MatchupKey
+from arena.stats.wording import figures, replay_command
 from arena.text import counted
 from arena.views.terminal.console import print_table, say
 from arena.views.terminal.standings import print_failures
@@ -21,7 +20,7 @@ WORDS = {
 
 
 def print_comparison(comparison: Comparison, run: Path) -> None:
-    rows = list(comparison.settings.itertuples())
+    rows = [row for _, row in comparison.settings.iterrows()]
     if comparison.overall is None:
         say(f"{comparison.a} can't be compared with {comparison.b}: there are errors in every setting.", "bold")
     else:
@@ -30,8 +29,6 @@ def print_comparison(comparison: Comparison, run: Path) -> None:
         say()
         for row in rows:
             say(_in_setting(comparison, row) + _advice(row))
-    if any(row.method == "bounded" and row.verdict == UNCLEAR for row in rows):
-        say(WHY_WIDE, "dim")
     if comparison.failures:
         say()
         say("Errors:", "bold red")
@@ -40,10 +37,10 @@ def print_comparison(comparison: Comparison, run: Path) -> None:
         _print_gaps(comparison, run)
 
 
-def _print_overall(comparison: Comparison, overall: Any, rows: list[Any]) -> None:
+def _print_overall(comparison: Comparison, overall: pd.Series, rows: list[pd.Series]) -> None:
     a, b, first = comparison.a, comparison.b, rows[0]
     alone = len(rows) == 1
-    say(_in_setting(comparison, first) if alone else f"Overall: {_verdict(comparison, overall)}.", "bold")
+    say(_in_setting(comparison, first) if alone else f"Overall: {_finding(comparison, overall)}.", "bold")
     means = (_figures(overall, mean)[0] for mean in (overall.mean_turns, overall.baseline_mean_turns))
     weights = "" if comparison.weights == ONE_SETTING else f": {comparison.weights}"
     say(f"The candidate, {a}, takes {next(means)} turns, and the baseline, {b}, {next(means)}{weights}.")
@@ -52,17 +49,24 @@ def _print_overall(comparison: Comparison, overall: Any, rows: list[Any]) -> Non
     say(f"Both played the same {games}.{partial}{_advice(overall)}")
 
 
-def _in_setting(comparison: Comparison, row: Any) -> str:
+def _in_setting(comparison: Comparison, row: pd.Series) -> str:
+    key = _key(row)
+    return f"Against {_opponent(comparison, key)} on {_board(key)}, {key.teams}: {_finding(comparison, row)}."
+
+
+def _finding(comparison: Comparison, row: pd.Series) -> str:
     verdict = "" if SPOILT[comparison.role] in row.note else _verdict(comparison, row)
-    remarks = "; ".join(filter(None, (verdict, row.note)))
-    return f"Against {_opponent(comparison, row)} on {row.grid}×{row.grid}, {row.teams}: {remarks}."
+    return "; ".join(filter(None, (verdict, row.note)))
 
 
-def _verdict(comparison: Comparison, row: Any) -> str:
+def _verdict(comparison: Comparison, row: pd.Series) -> str:
     a, b = comparison.a, comparison.b
     if row.verdict == UNCLEAR:
         gap, low, high = _figures(row, row.difference)
         claim = f"it is unclear whether {a} differs from {b}; the gap is {gap} turns"
+    elif row.verdict == SAME:
+        gap, low, high = _figures(row, row.difference)
+        claim = f"{a} is the same as {b}, within the margin of {comparison.margin:g}; the gap is {gap} turns"
     else:
         gap, low, high = figures(abs(row.difference), *sorted([abs(row.difference_low), abs(row.difference_high)]))
         claim = f"{a} is {WORDS[comparison.role][row.verdict]} than {b} by {gap} turns"
@@ -70,32 +74,41 @@ def _verdict(comparison: Comparison, row: Any) -> str:
     return f"{claim} (95% interval {low} to {high}, {p})"
 
 
-def _figures(row: Any, value: float) -> tuple[str, str, str]:
+def _figures(row: pd.Series, value: float) -> tuple[str, str, str]:
     return figures(value, row.difference_low, row.difference_high)
 
 
-def _advice(row: Any) -> str:
+def _advice(row: pd.Series) -> str:
     if not pd.isna(row.games_needed):
         return f" If that gap is real, roughly {row.games_needed:,} games would show it."
-    return " With no gap so far, more games may never show one." if row.difference == 0 else ""
+    no_gap = row.difference == 0 and row.verdict == UNCLEAR
+    return " With no gap so far, more games may never show one." if no_gap else ""
 
 
-def _opponent(comparison: Comparison, row: Any) -> str:
-    return str(row.hunter if comparison.role == "wumpus" else row.wumpus)
+def _key(row: pd.Series) -> MatchupKey:
+    return MatchupKey(*(row[field] for field in MatchupKey._fields if field in row))
+
+
+def _opponent(comparison: Comparison, key: MatchupKey) -> str:
+    return key.hunter if comparison.role == "wumpus" else key.wumpus
+
+
+def _board(key: MatchupKey) -> str:
+    return key.map or f"{key.grid}×{key.grid}"
 
 
 def _print_gaps(comparison: Comparison, run: Path) -> None:
-    gaps = list(comparison.largest_gaps.itertuples())
-    numbers = "game", "grid", f"{comparison.a}'s turns", f"{comparison.b}'s turns"
+    gaps = [(_key(gap), gap) for _, gap in comparison.largest_gaps.iterrows()]
+    turns = f"{comparison.a}'s turns", f"{comparison.b}'s turns"
+    rows = (
+        (gap.game, _opponent(comparison, key), _board(key), key.teams, gap.turns, gap.baseline_turns)
+        for key, gap in gaps
+    )
     say()
     say("The games with the largest gap:")
-    print_table(
-        (numbers[0], "against", numbers[1], "teams", *numbers[2:]),
-        [(gap.game, _opponent(comparison, gap), gap.grid, gap.teams, gap.turns, gap.baseline_turns) for gap in gaps],
-        numeric=numbers,
-    )
-    key = MatchupKey(*(getattr(gaps[0], field) for field in MatchupKey._fields[:4]))
+    print_table(("game", "against", "board", "teams", *turns), rows, numeric=("game", *turns))
+    key, first = gaps[0]
     keys = [key, key._replace(wumpus=comparison.b)] if comparison.role == "wumpus" else [key]
     say()
     say("To watch the first:")
-    say(f"  {replay_command(run, keys, gaps[0].game)}")
+    say(f"  {replay_command(run, keys, first.game)}")

@@ -1,39 +1,39 @@
 """A run's result, in the terminal."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
-from arena.stats.differences import FASTER, SLOWER, UNCLEAR
+from arena.stats.differences import FASTER, SAME, SLOWER, UNCLEAR
 from arena.stats.failures import Failure
-from arena.stats.reports import Reports
 from arena.stats.scores import ONE_SETTING
-from arena.stats.wording import NOUNS, common_decimals, figures
-from arena.store.manifest import OK
+from arena.stats.source import OK, UNFINISHED
+from arena.stats.wording import NOUNS, UNSEEN_ESCAPES, common_decimals, figures
+from arena.store.reports import StoredReports
 from arena.text import counted, percent
 from arena.views.terminal.console import print_table, say
 
 MOST_ROWS = 100
 TIED, FAILED = "≈", "!"
-VERDICTS = FASTER, SLOWER, UNCLEAR
 
 
-def print_standings(reports: Reports) -> None:
+def print_standings(reports: StoredReports) -> None:
     say(reports.headline, "bold")
-    _print_board(reports.leaderboard, "wumpus", _verdicts(reports), reports.baseline)
+    _print_board(reports.leaderboard, "wumpus", _verdicts(reports))
+    for remark in _about_verdicts(reports):
+        say(remark, "dim")
     if len(reports.hunter_leaderboard) > 1:
-        _print_board(reports.hunter_leaderboard, "hunter", {}, None)
+        _print_board(reports.hunter_leaderboard, "hunter", {})
     if reports.failures:
         say()
         say(f"{counted(len(reports.failures), 'entry', 'entries')} failed:", "bold red")
         print_failures(reports.failures, reports.run.path)
     say()
-    if reports.is_partial:
+    if reports.is_partial or any(reports.tally.unfinished.values()):
         say("This run is partial. The same command with --resume finishes it.", "yellow")
     if reports.tally.keys:
-        say(_what_was_kept(reports.run.manifest.settings.recorded_games, reports.tally.games))
+        say(_what_was_kept(reports.tally.settings.recorded_games, reports.tally.games))
     say(f"Reports: {reports.run.path}")
 
 
@@ -51,49 +51,86 @@ def print_failures(failures: Iterable[Failure], run: Path) -> None:
             say(f"    {command}")
 
 
-def _print_board(board: pd.DataFrame, role: str, verdicts: Mapping[str, str], baseline: str | None) -> None:
+def _print_board(board: pd.DataFrame, role: str, verdicts: Mapping[str, str]) -> None:
     if board["mean_turns"].isna().all():
         return
-    shown, numeric = board.head(MOST_ROWS), ("captured", "mean turns", "95% interval")
-    headers = ["rank", role, *numeric, "verdicts"] if verdicts else ["rank", role, *numeric]
+    shown = board.head(MOST_ROWS)
     decimals = common_decimals(shown)
-    rows = (_cells(row, getattr(row, role), verdicts, decimals)[: len(headers)] for row in shown.itertuples())
+    rows = [_cells(row, role, decimals) | {"verdicts": verdicts.get(row[role], "")} for _, row in shown.iterrows()]
+    numeric = ["captured", *["got out"] * bool(board["exit_rate"].any()), "mean turns", "95% interval"]
+    headers = ["rank", role, *numeric, *["verdicts"] * bool(verdicts)]
     say()
-    print_table(headers, rows, numeric)
+    print_table(headers, ([row.get(header, "") for header in headers] for row in rows), numeric)
     if len(board) > len(shown):
         say(f"… and {len(board) - len(shown):,} more, in the CSV reports.", "dim")
     for remark in _legend(shown):
         say(remark, "dim")
-    if verdicts:
-        key = "" if shown["weights"].iloc[0] == ONE_SETTING else f", and count settings: {'/'.join(VERDICTS)}"
-        say(f"Verdicts are against {baseline}{key}.", "dim")
 
 
-def _cells(row: Any, name: str, verdicts: Mapping[str, str], decimals: int) -> tuple[str, ...]:
-    marks = TIED * row.tied_with_next + FAILED * (row.status != OK)
-    if pd.isna(row.mean_turns):
-        return f"   {marks}", name, "", "", "", ""
-    mean, low, high = figures(row.mean_turns, row.mean_turns_low, row.mean_turns_high, decimals)
-    return f"{row.rank:>3}{marks}", name, percent(row.capture_rate), mean, f"{low}–{high}", verdicts.get(name, "")
+def _cells(row: pd.Series, role: str, decimals: int) -> dict[str, str]:
+    marks = TIED * row["tied_with_next"] + FAILED * (row["status"] not in (OK, UNFINISHED))
+    if pd.isna(row["mean_turns"]):
+        return {"rank": f"   {marks}", role: row[role], "mean turns": UNFINISHED * (row["status"] == UNFINISHED)}
+    mean, low, high = figures(row["mean_turns"], row["mean_turns_low"], row["mean_turns_high"], decimals)
+    return {
+        "rank": f"{row['rank']:>3}{marks}",
+        role: row[role],
+        "captured": percent(row["capture_rate"]),
+        "got out": percent(row["exit_rate"]),
+        "mean turns": mean,
+        "95% interval": f"{low}–{high}",
+    }
 
 
-def _legend(board: pd.DataFrame) -> Iterable[str]:
+def _legend(board: pd.DataFrame) -> Iterator[str]:
     best = board.iloc[0]
     if best["weights"] != ONE_SETTING:
         yield f"Mean turns is {best['weights']}."
+    if board["exit_rate"].any():
+        yield "A game in which a hunter got out counts as the turn limit."
     if best["note"]:
         yield f"The ranking {best['note']}."
     if board["tied_with_next"].any():
         yield f"{TIED} The games can't tell this entry from the next."
-    if (board["status"] != OK).any():
+    if not board["status"].isin([OK, UNFINISHED]).all():
         yield f"{FAILED} This entry failed; see below."
 
 
-def _verdicts(reports: Reports) -> dict[str, str]:
+def _verdicts(reports: StoredReports) -> dict[str, str]:
     """For each Wumpus but the baseline: its one verdict, or how many it has of each."""
-    ranked_on = ~reports.comparisons["hunter"].isin(list(reports.tally.failures["hunter"]))
-    found = reports.comparisons[ranked_on].groupby("wumpus", sort=False)["verdict"].agg(list)
+    found: dict[str, list[str]] = {}
+    for name, verdict in _ranked_comparisons(reports)[["wumpus", "verdict"]].to_numpy():
+        found.setdefault(name, []).append(verdict)
     return {
-        name: each[0] if len(each) == 1 else "/".join(str(each.count(verdict)) for verdict in VERDICTS)
+        name: each[0] if len(each) == 1 else "/".join(str(each.count(verdict)) for verdict in _possible(reports))
         for name, each in found.items()
     }
+
+
+def _about_verdicts(reports: StoredReports) -> Iterator[str]:
+    comparisons, settings = _ranked_comparisons(reports), reports.tally.settings
+    if comparisons.empty:
+        return
+    key = "" if reports.weights == ONE_SETTING else f", and count settings: {'/'.join(_possible(reports))}"
+    yield f"Verdicts are against {reports.baseline}{key}."
+    if settings.margin:
+        yield f"Two are the same if their mean turns differ by less than {settings.margin:g}."
+    if (blocked := comparisons["note"].str.contains(UNSEEN_ESCAPES, regex=False).sum()) and (
+        UNSEEN_ESCAPES not in reports.headline
+    ):
+        yield f"In {counted(blocked, 'comparison')}, {UNSEEN_ESCAPES}."
+    if settings.until_sure and not reports.is_partial:
+        games, unclear = counted(reports.tally.games, "game"), (comparisons["verdict"] == UNCLEAR).sum()
+        yield (
+            f"The run reached its cap of {games} (--games) with {counted(unclear, 'comparison')} unclear."
+            if unclear
+            else f"Every comparison had a verdict after {games}."
+        )
+
+
+def _ranked_comparisons(reports: StoredReports) -> pd.DataFrame:
+    return reports.comparisons[~reports.comparisons["hunter"].isin(list(reports.tally.failures["hunter"]))]
+
+
+def _possible(reports: StoredReports) -> tuple[str, ...]:
+    return (FASTER, SLOWER, SAME, UNCLEAR) if reports.tally.settings.margin else (FASTER, SLOWER, UNCLEAR)

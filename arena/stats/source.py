@@ -1,0 +1,68 @@
+"""What statistics need to know of a run, wherever it is kept."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Protocol, TypeVar
+
+from arena.game.matchup import MatchupKey, Results
+from arena.settings.values import Settings
+from arena.trees.outline import Outline
+
+OK, UNFINISHED = "ok", "unfinished"
+"""An entry's status, unless that is the reason why it could not be loaded."""
+E = TypeVar("E", covariant=True)
+
+
+class Tree(Protocol):
+    @property
+    def name(self) -> str: ...
+    @property
+    def params(self) -> Mapping[str, object]: ...
+    @property
+    def outline(self) -> Outline: ...
+
+
+class Entry(Protocol):
+    @property
+    def trees(self) -> Sequence[Tree]: ...
+    @property
+    def status(self) -> str: ...
+    @property
+    def path(self) -> str: ...
+    @property
+    def submitter(self) -> str: ...
+    @property
+    def in_folder(self) -> bool: ...
+
+
+class Sides(Protocol[E]):
+    @property
+    def wumpuses(self) -> Mapping[str, E]: ...
+    @property
+    def hunters(self) -> Mapping[str, E]: ...
+
+
+class Manifest(Sides[Entry], Protocol):
+    @property
+    def settings(self) -> Settings: ...
+    @property
+    def matchups(self) -> Sequence[MatchupKey]: ...
+    @property
+    def rules_version(self) -> int: ...
+
+
+class Block(Protocol):
+    """One range of games, in every matchup."""
+
+    @property
+    def games(self) -> range: ...
+    def read(self, keys: Sequence[MatchupKey], captures: bool) -> Sequence[Results]: ...
+
+
+class Run(Protocol):
+    @property
+    def manifest(self) -> Manifest: ...
+    def blocks(self) -> Iterable[Block]: ...
+
+
+def entries(manifest: Sides[E], role: str) -> Mapping[str, E]:
+    return manifest.wumpuses if role == "wumpus" else manifest.hunters
