@@ -1,9 +1,9 @@
 """Wumpus Arena: seeded tournaments that say which decision tree hunts better, and why."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from arena.errors import InputError
+from arena.lazy import lazy_exports
 from arena.trees.actions import *  # noqa: F403
 from arena.trees.catalog import BUILT_IN
 from arena.trees.chance import *  # noqa: F403
@@ -33,8 +33,8 @@ if TYPE_CHECKING:
     from arena.entries.tree_spec import TreeSpec as TreeSpec
     from arena.wumpus_dt import WumpusDT
 
-# Imported on first use, so that a game that only embeds a tree starts quickly.
 _LAZY = {
+    "mob": "arena.mob",
     "NodeSpec": "arena.entries.tree_spec",
     "TreeSpec": "arena.entries.tree_spec",
     "read_tree": "arena.entries.editable",
@@ -46,6 +46,7 @@ _LAZY = {
     "tournament": "arena.api.tournament",
     "WumpusDT": "arena.wumpus_dt",
 }
+__getattr__, __dir__ = lazy_exports(__name__, _LAZY)
 
 __all__ = [
     "ANY_STEP", "EAST", "GRAB", "NORTH", "SOUTH", "STAY", "WEST",
@@ -63,15 +64,3 @@ def _draw(node: DecisionTreeNode) -> str | None:
 
 # A notebook displays a node as the tree below it. That is set up here, so that the trees know nothing of the views.
 DecisionTreeNode._repr_svg_ = _draw  # type: ignore[attr-defined]
-
-
-def __getattr__(name: str) -> Any:
-    if name == "mob":
-        return import_module("arena.mob")
-    if name not in _LAZY:
-        raise AttributeError(f"module 'arena' has no attribute {name!r}")
-    return getattr(import_module(_LAZY[name]), name)
-
-
-def __dir__() -> list[str]:
-    return sorted({*__all__, *_LAZY})

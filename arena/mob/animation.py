@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from arena.mob import screen
-from arena.mob.recording import NO_STATE, Frame
+from arena.mob.recording import NO_STATE, SceneFrame
 from arena.mob.scene import Scene
 from arena.mob.states import FleeState, SeekState, StationaryState
 from arena.views.pages.rendering import write_page
@@ -26,11 +26,11 @@ class Animation:
     def __init__(self, enemies: int) -> None:
         self.drawn = min(enemies, MAX_DRAWN)
         self.stride = 1
-        self.kept: list[Frame] = []
+        self.kept: list[SceneFrame] = []
         self.counts: list[NDArray[np.intp]] = []
         """How often each state was held, from each kept frame up to the next."""
 
-    def add(self, frame: Frame) -> Frame:
+    def add(self, frame: SceneFrame) -> SceneFrame:
         if len(self.kept) == 2 * (min(MAX_KEPT, MAX_DOTS // self.drawn) // 2) and frame.number % self.stride == 0:
             self._halve()
         counts, drawn = np.bincount(frame.states, minlength=len(LEGEND)), slice(self.drawn)
@@ -50,7 +50,7 @@ class Animation:
     def write(self, path: Path, scene: Scene) -> None:
         frames = [*self.kept, self.last]
         places = np.array([np.vstack([frame.player, np.column_stack([frame.x, frame.y])]) for frame in frames])
-        limits = np.iinfo(np.int16)  # whoever is clipped is far off the screen
+        limits = np.iinfo(np.int16)  # only enemies far off the screen are clipped
         steps = np.clip(np.rint(places * STEPS_PER_PIXEL), limits.min, limits.max)
         held = np.sum(self.counts, axis=0)
         write_page(

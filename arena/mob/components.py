@@ -1,15 +1,15 @@
-"""The two halves of a mind: a tree that picks a state, and a machine that runs it."""
+"""The components that drive an enemy: a tree that picks a state, and a machine that runs it."""
 
 from arena import validate
 from arena.errors import InputError, brief, unknown
 from arena.mob.entity import Component
 from arena.mob.states import State
 from arena.trees.mob import picks_no_state
-from arena.trees.nodes import DecisionTreeNode
+from arena.trees.nodes import NOBODY, ActionNode, DecisionTreeNode
 from arena.trees.states import ChangeState, KeepState
 
 
-class StateMachineComponent(Component):
+class StateMachineComponent(Component, fields=["current_state"]):
     """Executes the present state on each update. It starts in none."""
 
     def __init__(self) -> None:
@@ -51,19 +51,45 @@ class StateMachineComponent(Component):
 
 
 class DecisionTreeComponent(Component):
-    """Asks its tree on each update, and carries out the leaf on the entity's state machine."""
+    """Asks its tree on each update, and carries out the leaf on the entity's state machine.
+
+    A leaf may instead change the state itself. A node that was made for no character has this entity as its `me`.
+    """
 
     def __init__(self, tree: DecisionTreeNode) -> None:
         if not isinstance(tree, DecisionTreeNode):
             raise InputError(f"DecisionTreeComponent takes the root node of a tree, not {brief(tree)}")
         self.tree = tree
         self._machine: StateMachineComponent | None = None
+        self._ownerless = _ownerless(tree)
 
     def update(self, dt: float) -> None:
-        leaf = self.tree.make_decision()
+        leaf = self._decide_as_owner() if self._ownerless else self.tree.make_decision()
         if isinstance(leaf, ChangeState):
             if self._machine is None:
                 self._machine = self.entity.get_component(StateMachineComponent)
             self._machine.change_state(leaf.name)
-        elif not isinstance(leaf, KeepState):
+        elif isinstance(leaf, ActionNode) and not isinstance(leaf, KeepState):
             raise picks_no_state(leaf)
+
+    def _decide_as_owner(self) -> ActionNode:
+        """Only for this decision, since entities may share the tree."""
+        try:
+            for node in self._ownerless:
+                node.me = self.entity
+            return self.tree.make_decision()
+        finally:
+            for node in self._ownerless:
+                node.me = NOBODY
+
+
+def _ownerless(root: DecisionTreeNode) -> list[DecisionTreeNode]:
+    """A user's node may keep its children under any names."""
+    nodes, seen = [root], {id(root)}
+    for node in nodes:
+        for value in vars(node).values():
+            for child in value if type(value) in (list, tuple) else (value,):
+                if isinstance(child, DecisionTreeNode) and id(child) not in seen:
+                    seen.add(id(child))
+                    nodes.append(child)
+    return [node for node in nodes if getattr(node, "me", NOBODY) is NOBODY and not isinstance(node, ChangeState)]

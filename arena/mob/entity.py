@@ -7,12 +7,14 @@ import numbers
 from typing import TypeVar
 
 from arena.errors import InputError, brief
+from arena.spellings import Ported
 from arena.world import Character
 
 C = TypeVar("C", bound="Component")
+_PLURALS = ("get_components", "getComponents", "GetCompatibleComponent")
 
 
-class Entity(Character):
+class Entity(Character, Ported, fields=["position"], renamed=dict.fromkeys(_PLURALS, "get_component")):
     """A character at any real position, on the screen or off it. Its `turn` is the number of its next update."""
 
     __setattr__ = object.__setattr__  # type: ignore[assignment]  # a grid character refuses negative coordinates
@@ -56,7 +58,7 @@ class Entity(Character):
         self.turn += 1
 
 
-class Component:
+class Component(Ported, renamed={"_parent": "entity"}):
     """One part of an entity's behaviour. Write `update`."""
 
     entity: Entity

@@ -27,7 +27,7 @@ SCHEMA = pa.schema(
 )
 
 
-class Frame(NamedTuple):
+class SceneFrame(NamedTuple):
     """The scene after one update."""
 
     number: int
@@ -37,9 +37,9 @@ class Frame(NamedTuple):
     player: tuple[float, float]
 
 
-def snapshot(scene: Scene, number: int) -> Frame:
+def snapshot(scene: Scene, number: int) -> SceneFrame:
     enemies = scene.enemies
-    return Frame(
+    return SceneFrame(
         number,
         np.array([enemy.x for enemy in enemies], np.float64),
         np.array([enemy.y for enemy in enemies], np.float64),
@@ -48,13 +48,13 @@ def snapshot(scene: Scene, number: int) -> Frame:
     )
 
 
-def pieces(frames: Iterable[Frame], enemies: int) -> Iterator[pa.Table]:
+def pieces(frames: Iterable[SceneFrame], enemies: int) -> Iterator[pa.Table]:
     remaining = iter(frames)
     while some := list(itertools.islice(remaining, 1 + ROWS_PER_PIECE // max(enemies, 16))):
         yield _table(some, enemies)
 
 
-def _table(frames: list[Frame], enemies: int) -> pa.Table:
+def _table(frames: list[SceneFrame], enemies: int) -> pa.Table:
     numbers, xs, ys, states, players = zip(*frames, strict=True)
     state, player = np.concatenate(states), np.repeat(players, enemies, axis=0)
     columns: list[Any] = [

@@ -1,11 +1,12 @@
-"""States: what an entity does on each update, until something changes its mind."""
+"""States: what an entity does on each update, until its state is changed."""
 
 from arena.mob.entity import Entity
 from arena.mob.steering import ENEMY_SPEED, Flee, Seek, Steering
+from arena.spellings import Ported
 from arena.world import Character
 
 
-class State:
+class State(Ported):
     """Write `execute`, and `enter` and `exit` if you need them."""
 
     colour: str | None = None

@@ -3,6 +3,7 @@
 from math import hypot
 
 from arena import validate
+from arena.spellings import Ported
 from arena.world import Character
 
 Velocity = tuple[float, float]
@@ -15,7 +16,7 @@ def at_speed(dx: float, dy: float, speed: float) -> Velocity:
     return (dx / length * speed, dy / length * speed) if length else (0.0, 0.0)
 
 
-class Steering:
+class Steering(Ported):
     """A way to move with regard to a target. Write `get_steering`."""
 
     def __init__(self, me: Character, target: Character, max_speed: float = ENEMY_SPEED) -> None:

@@ -10,9 +10,10 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any
 
+from arena import spellings
 from arena.board.map_file import read_map
 from arena.entries.blueprint import Blueprint
-from arena.entries.tree import TreeSource
+from arena.entries.tree import Tree, TreeSource
 from arena.errors import InputError
 from arena.files import File
 from arena.game.matchup import MatchupKey as MatchupKey
@@ -41,6 +42,10 @@ class StoredTree(TreeSource):
         packed = source.packed()
         origin = {each.name: getattr(packed, each.name) for each in fields(TreeSource)}
         return cls(**origin, description=blueprint.description, params=blueprint.params, outline=blueprint.outline)
+
+    def load(self) -> Tree:
+        with spellings.unchecked():
+            return super().load()
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, StoredTree) and _tree_to_json(self, {}) == _tree_to_json(other, {})

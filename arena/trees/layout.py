@@ -83,16 +83,18 @@ class Layout:
     @property
     def is_for_the_scene(self) -> bool:
         """Whether it picks among the mob scene's states, having none of its own."""
-        return not self.states and any(isinstance(place.node, MOB_LEAVES) for place in self.places)
+        return not self.states and any(
+            isinstance(place.node, MOB_LEAVES) or _changes_state_itself(place) for place in self.places
+        )
 
     def check_playable(self, in_scene: bool = False) -> None:
         """Refuse what may stand in a tree that only speaks, but not in one that plays."""
         for place in self.places:
             with blame(self.path, place.line):
-                if in_scene:
-                    check_scene_use(place.node)
-                else:
+                if not in_scene:
                     self.check_state_use(place)
+                elif not _changes_state_itself(place):
+                    check_scene_use(place.node)
                 if place.way is Way.ACT and not overrides(place.node, ActionNode, "moves"):
                     raise InputError(missing_moves(place.node))
                 for way, base, method in (
@@ -104,6 +106,8 @@ class Layout:
 
     def check_state_use(self, place: Place) -> None:
         node = place.node
+        if _changes_state_itself(place) and self.is_for_the_scene:
+            raise InputError(f"{node!r} changes a state machine's state, so this tree is for `arena mob --tree`")
         if not isinstance(node, ChangeState | KeepState | IsState):
             return
         if not self.states:
@@ -132,6 +136,12 @@ class Layout:
         for answer, child in branches:
             place.children.append(self._add(child, place, answer, slot + (place.way is Way.DRAW), (*above, id(node))))
         return place
+
+
+def _changes_state_itself(place: Place) -> bool:
+    """As a leaf of the C++ lab does."""
+    code = getattr(place.node.make_decision, "__code__", None) if place.way is Way.CUSTOM else None
+    return code is not None and {"get_component", "change_state"} <= set(code.co_names)
 
 
 def overrides(node: object, base: type, method: str) -> bool:

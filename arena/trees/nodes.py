@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple, TypedDict, TypeVar
 
 from arena.errors import InputError, brief
+from arena.spellings import Ported
 from arena.world import Character, Hidden
 
 NOBODY: Any = None
@@ -32,10 +33,12 @@ class derived:
         return self if node is None else self.fget(node)  # type: ignore[return-value]
 
 
-class DecisionTreeNode:
+class DecisionTreeNode(Ported):
     """Any node. `me` is the character that decides, and `target` is its opponent."""
 
     def __init__(self, me: Character = NOBODY, target: Character = NOBODY) -> None:
+        if isinstance(me, DecisionTreeNode):
+            raise InputError("a node's first argument is its character; give children as if_true= and if_false=")
         self.me = me
         self.target = target
 
@@ -78,7 +81,7 @@ class Branches(TypedDict, total=False):
     if_false: DecisionTreeNode | None
 
 
-class DecisionNode(DecisionTreeNode):
+class DecisionNode(DecisionTreeNode, renamed={"_trueNode": "if_true", "_falseNode": "if_false"}):
     """A question with two answers. Write `is_true`."""
 
     if_true: DecisionTreeNode | None = None

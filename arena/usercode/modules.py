@@ -10,6 +10,7 @@ from types import ModuleType
 
 from arena.errors import InputError
 from arena.files import File
+from arena.spellings import CLASSES, advice
 from arena.usercode.generators import seeded_generators
 from arena.usercode.neighbours import NeighbourImporter, Neighbours, execute
 
@@ -50,6 +51,8 @@ def in_words(error: BaseException, path: str) -> str:
     words = f"{type(error).__name__}: {error}".removesuffix(": ")
     if isinstance(error, ModuleNotFoundError) and (Path(path).parent / f"{error.name}.py").is_file():
         return f"{words}; import a file that lies beside this one at the top, not inside a function"
+    if isinstance(error, NameError) and error.name in CLASSES:
+        return f"NameError: {advice(error.name, CLASSES[error.name])}"
     return words
 
 
