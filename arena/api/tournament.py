@@ -8,19 +8,31 @@ from arena.api.run import Run
 from arena.progress import Progress
 from arena.runner.tournament import play_tournament
 from arena.settings.request import Request, make_request
+from arena.stats.gate import objections
+from arena.stats.reports import Reports
 from arena.store.folder import RunFolder
 from arena.store.reports import StoredReports
+from arena.text import printable
 
 
 def tournament(config: str | os.PathLike[str] | None = None, *, progress: bool | None = None, **settings: Any) -> Run:
     """Play every Wumpus × hunter × grid × teams, store the run in a new folder, and return it.
 
-    What is played: `wumpuses`, `hunters`, `nodes`, `grids`, `teams`, `games`, `seed`, `max_turns`, `hold`, `fog`,
-    `start`, `baseline` and `record`. How: `workers`, `engine`, `out`, `resume`, `report`, `scheduler` (an address or
-    a Dask client), `python`, `time_limit` and `memory_limit`. These override `config`, which is a file or a built-in
-    config's name. Bad input raises `InputError` before any game is played.
+    What is played: `wumpuses`, `hunters`, `nodes`, `grids`, `maps`, `teams`, `games`, `seed`, `max_turns`, `hold`,
+    `fog`, `start`, `baseline`, `record`, `until_sure` and `margin`. How: `workers`, `engine`, `out`, `resume`,
+    `report`, `scheduler` (an address or a Dask client), `python`, `time_limit` and `memory_limit`. These override
+    `config`, which is a file or a built-in config's name. Bad input raises `InputError` before any game is played.
+    An `expect` that is not met raises `AssertionError`, once the run is stored.
     """
-    return run_request(make_request(config, **settings), Progress(progress))
+    request = make_request(config, **settings)
+    run = run_request(request, Progress(progress))
+    _require_expected(run.reports, request)
+    return run
+
+
+def _require_expected(reports: Reports, request: Request) -> None:
+    if request.options.expect and (reasons := objections(reports, request.options.expect)):
+        raise AssertionError("\n".join(map(printable, reasons)))
 
 
 def run_request(

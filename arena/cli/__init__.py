@@ -6,7 +6,7 @@ import pkgutil
 from collections import Counter
 from contextlib import suppress
 from importlib import import_module
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
@@ -21,6 +21,13 @@ FAILED, BAD_INPUT = 1, 2
 
 def complain(message: object, label: str = "error") -> None:
     click.echo(f"{label}: {printable(message)}", err=True)
+
+
+def fail(*reasons: object) -> NoReturn:
+    """For work that was done, but did not pass."""
+    for reason in reasons:
+        complain(reason, "failed")
+    click.get_current_context().exit(FAILED)
 
 
 def _be_quiet(ctx: click.Context, _: click.Parameter, quiet: bool) -> None:

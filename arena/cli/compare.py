@@ -1,8 +1,8 @@
-from typing import Any, NoReturn
+from typing import Any
 
 import click
 
-from arena.cli import FAILED, _options, complain
+from arena.cli import _options, fail
 from arena.errors import InputError
 from arena.text import printable
 
@@ -45,8 +45,3 @@ def command(run: str, a: str, b: str, gaps: int, fail_if_slower: bool, **filters
         fail(comparison.objection)
     if fail_if_slower:
         click.echo(printable(f"passed: the candidate, {a}, is not shown to be slower than {b}"), err=True)
-
-
-def fail(reason: object) -> NoReturn:
-    complain(reason, "failed")
-    click.get_current_context().exit(FAILED)

@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from arena.cli import _options
+from arena.cli import _options, fail
 from arena.cli._options import setting
 
 
@@ -15,6 +15,9 @@ from arena.cli._options import setting
 @_options.rules
 @setting("baseline", "NAME", "The Wumpus that the others are compared with. [default: the first not in a folder]")
 @setting("record", "K|all", "Keep the turns of the first K games.")
+@setting("until_sure", None, "Stop as soon as every comparison has a verdict; --games is the cap.")
+@setting("margin", "TURNS", "Find two Wumpuses the same if their mean turns differ by less than this.")
+@setting("expect", "FIGURE=LOW..HIGH", "Exit with status 1 unless every matchup's interval is inside.", multiple=True)
 @setting("workers", "N", "[default: all cores]")
 @setting("engine", "auto|python", "auto compiles what it can.")
 @setting("out", "DIR", "The run's folder. [default: a new one under results/]")
@@ -35,7 +38,13 @@ def command(config: str | None, **flags: Any) -> None:
 
     from arena.api.tournament import run_request
     from arena.progress import Progress
+    from arena.stats.gate import objections
     from arena.views.terminal.console import say
     from arena.views.terminal.standings import print_standings
 
-    run_request(request, Progress(show_bar=True), show=print_standings, say=say)
+    progress, expected = Progress(show_bar=True), request.options.expect
+    run = run_request(request, progress, show=print_standings, say=say)
+    if reasons := objections(run.reports, expected):
+        fail(*reasons)
+    for expectation in expected:
+        progress.note(f"passed: every matchup's {expectation.figure} is inside {expectation.range}")

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from arena import validate
 from arena.errors import InputError, brief
+from arena.settings.expectations import Expectation, expectations
 
 MAX_WORKERS = 1024
 FEWEST_MEGABYTES = 128
@@ -34,6 +35,7 @@ class Options:
     out: Path | None = None
     report: bool = False
     resume: bool = False
+    expect: tuple[Expectation, ...] = ()
     scheduler: Any = None
     """A Dask scheduler's address, or a client."""
     python: bool = True
@@ -63,6 +65,7 @@ CHECKS: dict[str, Callable[[Any], Any]] = {
     "out": lambda value: Path(value if isinstance(value, os.PathLike) else validate.text("out", value)),
     "report": partial(validate.flag, "report"),
     "resume": partial(validate.flag, "resume"),
+    "expect": expectations,
     "scheduler": _scheduler,
     "python": partial(validate.flag, "python"),
     "time_limit": _time_limit,
