@@ -64,7 +64,7 @@ class Commands(click.Group):
             ctx.fail(str(unknown("command", args[0], self.list_commands(ctx))))
         name, command, rest = super().resolve_command(ctx, args)
         if command and not ctx.resilient_parsing:
-            _refuse_repeats(command, rest, ctx)
+            _refuse_repeats(command, rest, click.Context(command, ctx))
         return name, command, rest
 
     def invoke(self, ctx: click.Context) -> object:

@@ -1,14 +1,20 @@
 """Warnings about a tree that plays, but probably not as its author meant."""
 
+import ast
+import inspect
 import math
+import textwrap
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
+from arena.board.board import Board
+from arena.compiler.source import deciding_code
 from arena.entries.blueprint import Blueprint, Specimen
+from arena.entries.calls import python_syntax
 from arena.entries.tree import TreeSource
 from arena.errors import located
 from arena.limits import MAX_GRID
-from arena.text import counted
 from arena.trees.decisions import Bearing, DistanceDecision, Every, IsColocated, IsVisible, IsWithin, SawRecently
 from arena.trees.layout import Place, Way
 from arena.trees.states import ChangeState, IsState
@@ -28,19 +34,17 @@ class Knowledge(NamedTuple):
     state: str | None = None
 
 
-def review(source: TreeSource, role: str) -> list[str]:
-    """The lines that `arena check` prints for a tree. This runs users' code if `source.runs_code`."""
-    specimen = Specimen(source.load(), role, or_scene=True)
-    blueprint = specimen.blueprint()
-    found = warnings(specimen, blueprint)
-    lines = [f"warning: {warning}" for warning in found]
-    if specimen.layout.is_for_the_scene:
-        engine = "for the mob scene"
-    else:
-        lines += [f"note: {each.reason}" for each in blueprint.hindrances]
-        engine = "compiled" if blueprint.program else "plays in the Python engine"
-    verdict = counted(len(found), "warning") if found else "ok"
-    return [*dict.fromkeys(lines), f"{source.name}: {verdict} ({counted(len(blueprint.outline), 'node')}, {engine})"]
+class Review(NamedTuple):
+    blueprint: Blueprint
+    warnings: list[str]
+    is_for_the_scene: bool
+
+
+def review(source: TreeSource, role: str, fog: bool, board: Board) -> Review:
+    """This runs users' code if `source.runs_code`."""
+    specimen = Specimen(source.load(), role, or_scene=True, board=board)
+    blueprint = specimen.blueprint(fog)
+    return Review(blueprint, warnings(specimen, blueprint), specimen.layout.is_for_the_scene)
 
 
 def warnings(specimen: Specimen, blueprint: Blueprint) -> list[str]:
@@ -51,7 +55,20 @@ def warnings(specimen: Specimen, blueprint: Blueprint) -> list[str]:
         found.append(
             located(f"this Wumpus can never grab a hunter: {cause}", specimen.tree.path, specimen.layout.root.line)
         )
-    return found
+    return found + [warning for place in specimen.layout.places for warning in _silent_test(place)]
+
+
+def _silent_test(place: Place) -> Iterator[str]:
+    code = deciding_code(place.node)
+    if place.way is not Way.TEST or code is None:
+        return
+    with suppress(OSError):
+        match python_syntax(textwrap.dedent(inspect.getsource(code))).body:
+            case [ast.FunctionDef() as method]:
+                answers = (each.value for each in ast.walk(method) if isinstance(each, ast.Return) and each.value)
+                if all(ast.unparse(answer) == "None" for answer in answers):
+                    cause = f"{type(place.node).__name__}.is_true returns nothing, so it is always false; add `return`"
+                    yield located(cause, code.co_filename, code.co_firstlineno)
 
 
 class _Reach:

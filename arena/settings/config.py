@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -9,7 +10,8 @@ from typing import NamedTuple
 from arena.entries import roster
 from arena.entries.document import Item, Mapping, Scalar, Sequence, parse
 from arena.errors import InputError, blame, unknown
-from arena.files import read_file
+from arena.files import read_file, split_suffix
+from arena.game.rules import RULE_NAMES
 
 TEXT_KEYS = ("description", "wumpuses", "hunters", "nodes", "maps", "baseline", "out", "scheduler")
 """Their values stay text, even `007` or `no`."""
@@ -41,6 +43,17 @@ def read_config(config: str | os.PathLike[str], keys: Collection[str]) -> dict[s
             key: Given(_value(key, item), path.parent, file.path, document.key_lines[key], _item_lines(item))
             for key, item in document.items.items()
         }
+
+
+def is_config(name: str) -> bool:
+    """As opposed to an entry."""
+    with suppress(InputError):
+        document = parse(read_file(_find(name))) if split_suffix(name)[1] != ".py" else None
+        keys = document.items.keys() if isinstance(document, Mapping) else set()
+        return "tree" not in keys and not keys.isdisjoint(
+            ("wumpuses", "hunters", "maps", "grids", "games", *RULE_NAMES)
+        )
+    return False
 
 
 def _find(name: str) -> Path:

@@ -41,3 +41,37 @@ def test_a_misspelt_command_gets_a_suggestion(cli):
     result = cli("tornament")
     assert result.exit_code == 2
     assert "'tournament'" in result.stderr
+
+
+def entry(test, moves="return GRAB"):
+    return f"""
+        from arena import *
+        class Test(DecisionNode):
+            def is_true(self):
+                {test}
+        class Act(ActionNode):
+            def moves(self):
+                {moves}
+        def build(me, target):
+            return Test(me, target, if_true=Grab(me, target), if_false=Act(me))
+    """
+
+
+def test_check_fails_an_entry_that_raises_in_play_and_hides_its_prints(write, cli):
+    write("class/ann.py", entry("print('noise'); return False", "return 'north'"))
+    write("class/bob.py", entry("self.me.x == self.target.x"))
+    result = cli("check", "class")
+    assert result.exit_code == 2
+    assert result.stderr.startswith("error: class/ann.py:6: Act: ValueError: moves() returned 'north'")
+    assert "warning: class/bob.py:3: Test.is_true returns nothing" in result.stdout
+    assert "noise" not in result.output
+
+
+def test_check_plays_under_the_rules_given(write, cli):
+    write("small.py", entry("return 1 / (self.me.grid - 5) > 9"))
+    write("rules.yaml", "grids: [5]\nwumpuses: [small.py]")
+    assert cli("check", "small.py").exit_code == 0
+    for arguments in "small.py --grid 5", "rules.yaml small.py", "small.py --config rules.yaml", "rules.yaml":
+        assert cli("check", *arguments.split()).exit_code == 2
+    assert "ZeroDivisionError" in cli("check", "rules.yaml").stderr
+    assert "refused by `python: false`" in cli("check", "contest", "small.py").stderr
