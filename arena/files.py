@@ -6,6 +6,7 @@ import json
 import os
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ class File(NamedTuple):
         return hashlib.sha256(self.text.encode()).hexdigest()
 
 
+@lru_cache(maxsize=256)
 def split_suffix(path: str) -> tuple[str, str]:
     """A file's stem, and its suffix in lower case. Notepad saves `tree.yaml` as `tree.yaml.txt`."""
     name = PurePath(re.sub(r"(?i)(\.(?:ya?ml|json|py))\.txt$", r"\1", path))

@@ -3,6 +3,7 @@
 import ast
 import warnings
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from arena.errors import InputError, brief
@@ -27,10 +28,11 @@ def python_syntax(text: str) -> ast.Module:
         return ast.Module([], [])
 
 
-def split_call(text: str, as_typed: str = "") -> tuple[str, list[Argument]]:
+@lru_cache(maxsize=1024)  # every variant of a sweep has the same nodes
+def split_call(text: str, as_typed: str = "") -> tuple[str, tuple[Argument, ...]]:
     name, bracket, rest = text.strip().partition("(")
     if not bracket:
-        return name, []
+        return name, ()
     problem = InputError(f"can't read the arguments of {brief(as_typed or text)}{_hint(text)}")
     match python_syntax(f"f({rest[:MAX_LENGTH]}").body:
         case [ast.Expr(value=ast.Call(func=ast.Name()) as call)]:
@@ -42,7 +44,7 @@ def split_call(text: str, as_typed: str = "") -> tuple[str, list[Argument]]:
         if keyword is None or keywords.count(keyword) > 1:
             raise InputError(f"{name} is given {keyword} twice") if keyword else problem
     positional = [Argument(None, syntax) for syntax in call.args]
-    return name.strip(), positional + [Argument(keyword.arg, keyword.value) for keyword in call.keywords]
+    return name.strip(), (*positional, *(Argument(keyword.arg, keyword.value) for keyword in call.keywords))
 
 
 def _hint(text: str) -> str:
