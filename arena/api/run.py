@@ -137,9 +137,10 @@ class Run:
 
     def report(self, exact: bool = False) -> Path:
         """Write `report.html` and its figures in the run's folder, and return the page's path."""
-        from arena.views.pages.report import write_report  # matplotlib is slow to import
+        from arena.explain.findings import findings  # the solver and matplotlib are slow to import
+        from arena.views.pages.report import write_report
 
-        return write_report(self.reports, exact)
+        return write_report(findings(self.reports, exact), {})
 
     def _table(self, name: str) -> pd.DataFrame:
         return tables.data_frame(name, tables.pieces(self.folder, name))

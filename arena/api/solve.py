@@ -83,7 +83,7 @@ def solve_request(request: Request, progress: Progress) -> Solution:
             raise _nothing_solved(found.values())
         require_unused(folder, FILES)
         write_frame(solution.summary, folder / EXACT)
-        write_losses(folder / HEAT_MAPS, solution.solved)
+        write_losses(folder / HEAT_MAPS, solution.summary, solution.solved)
     return solution
 
 

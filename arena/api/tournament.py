@@ -47,11 +47,7 @@ def run_request(
     def finish(folder: RunFolder) -> None:
         runs.append(run := Run(folder, trusted=True))
         run.reports.write()
-        page = None
-        if request.options.report:
-            from arena.views.pages.report import write_report  # it imports matplotlib
-
-            page = write_report(run.reports)
+        page = run.report() if request.options.report else None
         # Only now, because printing ends the command if its reader has gone, as `head` does.
         show(run.reports)
         if page:

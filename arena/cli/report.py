@@ -8,11 +8,9 @@ from arena.text import printable
 @click.option("--exact", is_flag=True, help="Solve for exact values and the best possible play, even if that is slow.")
 def command(run: str, exact: bool) -> None:
     """Write report.html, and its figures as SVG, in a run's folder. No entry's Python is run."""
-    from arena.store.folder import RunFolder
-    from arena.store.reports import StoredReports
-    from arena.views.pages.report import write_report
+    from arena.api.run import load
 
-    reports = StoredReports(RunFolder.open(run))
-    page = write_report(reports, exact)
-    click.echo(printable(reports.headline))
+    stored = load(run)
+    page = stored.report(exact)
+    click.echo(printable(stored.reports.headline))
     click.echo(printable(f"Report: {page}"))

@@ -62,8 +62,8 @@ def _of_the_leader(matchups: Matchups) -> Iterator[tuple[str, Sequence[MatchupKe
     weights = np.array([1, -1][: len(names)])
     standing = means[0] / means[1] if others else means[0]
     best, worst = (
-        _candidates(run, [MatchupKey(name, hunter, int(grid), teams) for name in names])
-        for hunter, grid, teams in (standing.idxmin(), standing.idxmax())
+        _candidates(run, [MatchupKey(name, hunter, int(grid), teams, map) for name in names])
+        for hunter, grid, teams, map in (standing.idxmin(), standing.idxmax())
     )
     if len(best.games):
         scores = weights @ best.turns

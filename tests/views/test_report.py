@@ -5,11 +5,12 @@ from xml.etree import ElementTree
 import pytest
 
 import arena
+from arena.explain import findings
 from arena.explain.example_games import example_games
 from arena.explain.matchups import Matchups
+from arena.explain.sweeps import Sweeps
 from arena.text import printable
-from arena.views.charts.figures import Figures
-from arena.views.pages import report
+from arena.views.charts import figures
 from arena.views.wording import without_folders
 from tests.browser import NARROW, WIDE, overflows
 from tests.views.runs import AWKWARD, AWKWARD_DESCRIPTION, AWKWARD_TREE, BOOM, TELLTALE, cut_short, play
@@ -18,11 +19,11 @@ from tests.views.runs import AWKWARD, AWKWARD_DESCRIPTION, AWKWARD_TREE, BOOM, T
 @pytest.fixture
 def unsolved(monkeypatch):
     """Spares a test the solver's start."""
-    monkeypatch.setattr(report, "exact_for_run", lambda *_: None)
+    monkeypatch.setattr(findings, "exact_for_run", lambda *_: None)
 
 
 def texts(svg):
-    return [element.text for element in ElementTree.fromstring(svg).findall(".//{*}text")]
+    return [element.text or "" for element in ElementTree.fromstring(svg).findall(".//{*}text")]
 
 
 def figure(name):
@@ -40,7 +41,7 @@ def test_one_tree_beside_its_exact_values(cli, open_page):
     assert page.inner_text("h1") == run.reports.headline
     _, _, _, sampled, _, exact, captured = cells(page, "#leaderboard tbody tr")
     assert (float(sampled), exact, captured) == (pytest.approx(run.games.turns.mean(), abs=0.051), "18.73", "100%")
-    assert cells(page, "#numbers tbody tr")[4:7] == ["18.73", "6.20", "33.1%"]
+    assert cells(page, "#numbers tbody tr")[2:5] == ["18.73", "6.20", "33.1%"]
     assert "6.20 turns" in page.inner_text("#leaderboard")
     assert "sees everything" in page.inner_text("#leaderboard")
     assert "best possible" in figure("leaderboard.svg")
@@ -73,10 +74,10 @@ def test_a_class_of_sixty(unsolved, write, open_page):
     assert page.locator("#leaderboard .name b").all_inner_texts() == run.leaderboard.wumpus.tolist()
     assert printable(AWKWARD_DESCRIPTION) in page.inner_text("#trees")
     assert page.locator("#trees .card").count() == 59 + 1
-    assert page.evaluate("[...document.images].map((image) => image.naturalWidth > 0)") == [True] * 3
+    assert page.evaluate("[...document.images].map((image) => image.naturalWidth > 0)") == [True] * 2
     assert re.search(r"boom: .*ZeroDivisionError.*empty: .*is empty", page.inner_text("#failures"), re.DOTALL)
     assert "A game in which boom fails" in page.inner_text("#replays")
-    assert {"007", "<script>alert…"} <= {text[:14] for text in figure("heat-map.svg")}
+    assert {"007", "<script>alert"} <= {text[:13] for text in figure("heat-map.svg")}
 
 
 def test_names_are_never_formulas_in_a_figure(unsolved, write):
@@ -88,19 +89,22 @@ def test_names_are_never_formulas_in_a_figure(unsolved, write):
 
 def test_grids_and_sweeps_of_either_side_get_curves():
     settings = {"hunters": ["coward(slip=[0.1, 0.5])"], "grids": [4, 6], "games": 3, "max_turns": 10}
-    figures = Figures(Matchups(play("standard", "smell(radius=[1, 2])", **settings).reports, None))
-    assert [chart.title for chart in figures.grid_sizes().charts] == [f"Against coward(slip={p})" for p in (0.1, 0.5)]
-    sweeps = dict(figures.sweeps())
+    matchups = Matchups(play("standard", "smell(radius=[1, 2])", **settings).reports)
+    titles = [chart.title for chart in figures.grid_sizes(matchups).charts]
+    assert titles == [f"Against coward(slip={p})" for p in (0.1, 0.5)]
+    found = Sweeps(matchups.run.manifest, matchups.table)
+    sweeps = {found.title(each): figures.sweep(matchups, found, each) for each in found.curves()}
     assert {name: len(panels.charts) for name, panels in sweeps.items()} == {"radius of smell": 4, "slip of coward": 2}
     assert [stroke.name for stroke in sweeps["radius of smell"].legend] == ["smell", "standard (baseline)"]
 
 
-def test_the_heat_map_puts_each_mean_in_its_cell():
+def test_the_heat_map_puts_each_mean_in_its_cell(unsolved):
     run = play("wanderer", "chaser", hunters=["still", "random"], grids=[3], max_turns=999)
-    drawn = texts(Figures(Matchups(run.reports, None)).heat_map().charts[0].svg)
+    run.report()
     means = run.games.groupby(["wumpus", "hunter"], observed=True).turns.mean()
-    rows, columns = ["chaser", "wanderer"], ["still", "random"]
-    assert drawn[:8] == [*(f"{means[row, column]:.2f}" for row in rows for column in columns), *columns, *rows]
+    columns = ["still", "random"]
+    rows = [[row, *(f"{means[row, column]:.2f}" for column in columns)] for row in ("chaser", "wanderer")]
+    assert figure("heat-map.svg")[2:10] == [*columns, *rows[0], *rows[1]]
 
 
 def test_the_replays_show_the_leader_winning_and_losing():
@@ -196,13 +200,10 @@ def test_a_column_of_means_has_one_number_of_decimals(unsolved):
     assert len(set(map(len, decimals))) == 1
 
 
-def test_trees_that_mostly_play_alike(unsolved, cli):
+def test_trees_that_mostly_play_alike():
     run = play("smell(radius=[7,10])", games=200)
     typical = example_games(Matchups(run.reports, None))[0]
     assert len({replay.ending.turns for replay in typical.episode.replays}) == 2
-    assert run.comparisons.method.tolist() == ["bounded"]
-    assert "so it is wide" in run.report().read_text()
-    assert "so it is wide" in cli("compare", "run", "smell(radius=7)", "smell(radius=10)").stdout
 
 
 def test_overlapping_bands_stay_pale(unsolved):

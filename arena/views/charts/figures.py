@@ -1,37 +1,23 @@
-"""The report's figures: which charts a run calls for, and what each shows."""
+"""The report's charts: which a run calls for, and what each shows."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from arena.explain.matchups import KEY, SETTING, Matchups
-from arena.game.matchup import ROLES
-from arena.stats.failures import entries
+from arena.explain.matchups import KEY, SETTING, Matchups, with_maps
+from arena.explain.sweeps import Parameter, Sweeps, best_row
 from arena.stats.wording import setting_name
-from arena.text import percent
-from arena.views.charts.plots import (
-    FAINT,
-    INK,
-    MUTED,
-    Chart,
-    Series,
-    Stroke,
-    curve_chart,
-    heat_chart,
-    interval_chart,
-    panel_width,
-    trend_chart,
-)
+from arena.views.charts.canvas import Chart, Stroke
+from arena.views.charts.colours import BLUE, FAINT, GREEN, GREY, INK, MUTED, PALETTE, RED
+from arena.views.charts.plots import Callout, Line, interval_chart, line_chart, panel_width
 from arena.views.wording import turns
 
-MOST_PANELS, MOST_COLUMNS, MOST_TREES, MOST_SWEEPS = 12, 24, 100, 4
+MOST_PANELS = 12
 POINTS_ON_A_CURVE = 200
-PALETTE = ("#1f63b5", "#d95f02", "#1b9e77", "#c2307d", "#7554b8", "#c9a000", "#3fb5dc", "#8c5a2b", "#7fb52b")
-VERDICTS = {"faster": "#17794d", "slower": "#b42332", "unclear": "#8a93a0"}
+VERDICTS = {"faster": GREEN, "slower": RED, "same": BLUE}
 BEST = Stroke("best possible", INK, dashed=True)
 
 
@@ -40,147 +26,103 @@ class Panels(NamedTuple):
     legend: Sequence[Stroke] = ()
     left_out: int = 0
     """How many more settings there are."""
+    is_capped: bool = False
+    """Whether the turn limit holds any point down."""
 
 
-class Figures:
-    def __init__(self, matchups: Matchups) -> None:
-        self._matchups, self._reports = matchups, matchups.reports
-        baseline, names = self._reports.baseline, matchups.wumpuses
-        self._names = [name for place, name in enumerate(names) if place < MOST_TREES or name == baseline]
-        self._table = matchups.table[matchups.table["wumpus"].isin(self._names)]
-        self._strokes = _strokes(self._names, baseline)
-        self.trees_left_out = len(names) - len(self._names)
+def leaderboard(matchups: Matchups) -> Panels:
+    table = matchups.reports.leaderboard.dropna(subset="mean_turns")
+    table = table[table["wumpus"].isin(matchups.leading)]
+    rows = _intervals(table.assign(colour=BLUE, exact=table["wumpus"].map(matchups.overall("exact"))), "mean_turns")
+    marks = [(BEST, matchups.best)] if matchups.best else []
+    return Panels([interval_chart("Leaderboard", panel_width(1), rows, "mean turns", marks)] if len(rows) else [])
 
-    def leaderboard(self) -> Panels:
-        board = self._reports.leaderboard.dropna(subset="mean_turns")[:MOST_TREES]
-        exact, best = board["wumpus"].map(self._matchups.overall("exact")), self._matchups.best
-        rows = _interval_rows(board, "mean_turns", colour=PALETTE[0], exact=exact)
-        marks = [(BEST, best)] if best else []
-        return Panels([interval_chart("Leaderboard", panel_width(1), rows, "mean turns", marks)] if len(rows) else [])
 
-    def heat_map(self) -> Panels:
-        varied = [column for column in SETTING if column == "hunter" or self._table[column].nunique() > 1]
-        groups = self._table.groupby(varied, sort=False)
-        values, texts = {}, {}
-        for setting, rows in islice(groups, MOST_COLUMNS):
-            head = tuple(part if isinstance(part, str) else f"{part:,}×{part:,}" for part in setting)
-            best = rows["best"].iloc[0]
-            values[head] = [*rows["mean_turns"], np.nan]
-            texts[head] = [*map(_cell, rows.itertuples()), "" if np.isnan(best) else turns(best)]
-        shown = slice(None if self._matchups.has_exact else -1)
-        frames = (pd.DataFrame(each, [*self._names, BEST.name])[shown] for each in (values, texts))
-        return Panels([heat_chart("Mean turns, by Wumpus and hunter", *frames)], (), len(groups) - len(values))
-
-    def capture_curves(self) -> Panels:
-        curve, settings = self._reports.capture_curve, self._table[SETTING].drop_duplicates()
-        found, last = curve.groupby(KEY, observed=True).indices, self._reports.run.manifest.settings.max_turns
-        x = np.unique(np.geomspace(1, last, POINTS_ON_A_CURVE).round())
-
-        def series(name: str, setting: Any) -> Series:
-            steps = curve.iloc[found.get((name, *setting), [])]
-            rates = np.append(0, steps["capture_rate"])
-            return Series(self._strokes[name], x, rates[steps["turn"].searchsorted(x, "right")])
-
-        width = panel_width(len(settings))
-        charts = [
-            curve_chart(f"Against {setting_name(*setting)}", width, [series(name, setting) for name in self._strokes])
-            for setting in settings[:MOST_PANELS].itertuples(index=False)
-        ]
-        return Panels(charts, list(dict.fromkeys(self._strokes.values())), len(settings) - len(charts))
-
-    def differences(self) -> Panels:
-        baseline = self._reports.baseline
-        table = self._table[[*KEY, "exact", "best"]].merge(self._reports.comparisons, on=KEY)
-        exact = self._table[self._table["wumpus"] == baseline].set_index(SETTING)["exact"]
-        groups, charts = table.groupby(SETTING, sort=False), []
-        for setting, rows in islice(groups, MOST_PANELS):
-            rows = rows.assign(colour=rows["verdict"].map(VERDICTS), exact=rows["exact"] - exact[setting])
-            gain = rows["best"].iloc[0] - exact[setting]
-            marks = [(Stroke("", MUTED), 0.0), *([] if np.isnan(gain) else [(BEST, gain)])]
-            title, width = f"Against {setting_name(*setting)}", panel_width(len(groups))
-            charts.append(
-                interval_chart(title, width, _interval_rows(rows, "difference"), "difference in turns", marks)
-            )
-        legend = [Stroke(*verdict) for verdict in VERDICTS.items()] + [BEST] * bool(exact.notna().any())
-        return Panels(charts, legend, len(groups) - len(charts))
-
-    def grid_sizes(self) -> Panels:
-        if self._table["grid"].nunique() < 2:
-            return Panels([])
-        teams = (
-            self._table["teams"].where(self._table["teams"] == "1v1", ", " + self._table["teams"]).replace("1v1", "")
+def capture_curves(matchups: Matchups) -> Panels:
+    curve, last = with_maps(matchups.reports.capture_curve), matchups.settings.max_turns
+    found, strokes = curve.groupby(KEY, observed=True).indices, _strokes(matchups.leading, matchups.reports.baseline)
+    x = np.unique(np.geomspace(1, max(2, last), POINTS_ON_A_CURVE).round())
+    groups, charts = matchups.table.groupby(SETTING, sort=False), []
+    for setting, _ in islice(groups, MOST_PANELS):
+        lines = []
+        for name, stroke in strokes.items():
+            rows = curve.iloc[found.get((name, *setting), [])]
+            lines.append(Line(stroke, x, np.append(0, rows["capture_rate"])[rows["turn"].searchsorted(x, "right")]))
+        title, width = f"Against {setting_name(*setting)}", panel_width(len(groups))
+        charts.append(
+            line_chart(title, lines, "turn", "", width=width, log="x" if last > 50 else "", is_rate=True, steps=True)
         )
-        table = self._table.assign(x=self._table["grid"], panel=self._table["hunter"] + teams)
-        return _trends(table, self._strokes, "grid size", log=True)
-
-    def sweeps(self) -> Iterator[tuple[str, Panels]]:
-        """Each with its name."""
-        for role, name, param, members in islice(_sweeps(self._matchups), MOST_SWEEPS):
-            rows = self._matchups.table[self._matchups.table[role].isin(members)]
-            labels, values = (rows[role].map({key: pair[part] for key, pair in members.items()}) for part in (0, 1))
-            rows, strokes = rows.assign(x=values, **{role: labels}), self._strokes
-            if role == "wumpus":
-                strokes = _strokes(list(dict.fromkeys(labels))[:MOST_TREES])
-                if (baseline := self._reports.baseline) and baseline not in members:
-                    flat = self._table[self._table["wumpus"] == baseline].assign(mean_turns_low=np.nan)
-                    flat["wumpus"] = label = f"{baseline} (baseline)"
-                    rows = pd.concat([rows, flat.assign(x=values.min()), flat.assign(x=values.max())])
-                    strokes[label] = Stroke(label, MUTED)
-            panel = [setting_name(*setting) for setting in rows[SETTING].itertuples(index=False)]
-            yield f"{param} of {name}", _trends(rows.assign(panel=panel), strokes, param, log=False)
+    return Panels(charts, list(dict.fromkeys(strokes.values())), len(groups) - len(charts))
 
 
-def _strokes(names: Sequence[str], also: str | None = None) -> dict[str, Stroke]:
+def differences(matchups: Matchups) -> Panels:
+    table = matchups.leading_rows[matchups.leading_rows["verdict"] != ""]
+    exact = matchups.rows_of(matchups.reports.baseline).set_index(SETTING)["exact"]
+    strokes = {verdict: Stroke(verdict, VERDICTS.get(verdict, GREY)) for verdict in sorted(set(table["verdict"]))}
+    groups, charts = table.groupby(SETTING, sort=False), []
+    for setting, rows in islice(groups, MOST_PANELS):
+        origin, colours = exact.get(setting, np.nan), [strokes[verdict].colour for verdict in rows["verdict"]]
+        rows, gain = rows.assign(colour=colours, exact=rows["exact"] - origin), rows["best"].iloc[0] - origin
+        marks = [(Stroke("", MUTED), 0.0), *([] if np.isnan(gain) else [(BEST, gain)])]
+        title, width = f"Against {setting_name(*setting)}", panel_width(len(groups))
+        charts.append(interval_chart(title, width, _intervals(rows, "difference"), "difference in turns", marks))
+    return Panels(charts, [*strokes.values()] + [BEST] * bool(exact.notna().any()), len(groups) - len(charts))
+
+
+def grid_sizes(matchups: Matchups) -> Panels:
+    rows = matchups.leading_rows[matchups.leading_rows["map"] == ""]
+    if rows["grid"].nunique() < 2:
+        return Panels([])
+    panels = rows["hunter"] + (", " + rows["teams"]).replace(", 1v1", "")
+    strokes = _strokes(matchups.leading, matchups.reports.baseline)
+    return _trends(rows.assign(x=rows["grid"], panel=panels), strokes)
+
+
+def sweep(matchups: Matchups, sweeps: Sweeps, parameter: Parameter) -> Panels:
+    rows, baseline = sweeps.rows(parameter), matchups.reports.baseline
+    strokes = _strokes(list(dict.fromkeys(rows["wumpus"]))[: len(matchups.leading)], baseline)
+    if len(flat := matchups.rows_of(baseline).drop(rows.index, errors="ignore")) and parameter.role == "wumpus":
+        name = f"{baseline} (baseline)"
+        strokes[name] = Stroke(name, MUTED)
+        rows = pd.concat([rows, *(flat.assign(wumpus=name, x=x, games=0) for x in rows["x"].agg(["min", "max"]))])
+    panels = [setting_name(*setting) for setting in rows[SETTING].itertuples(index=False)]
+    return _trends(rows.assign(panel=panels), strokes, parameter)
+
+
+def _strokes(names: Sequence[str], also: str | None) -> dict[str, Stroke]:
     """The leading names, and `also`, get colours of their own. They come first, and are drawn on top."""
     chosen = sorted(names, key=lambda name: name != also)[: len(PALETTE)]
-    own = {
-        name: Stroke(name, colour) for name, colour in zip(filter(chosen.__contains__, names), PALETTE, strict=False)
+    own = {name: Stroke(name, PALETTE[place]) for place, name in enumerate(filter(chosen.__contains__, names))}
+    others = Stroke(f"{len(names) - len(own)} others", FAINT)
+    return own | {
+        name: others if len(names) > len(own) + 1 else Stroke(name, FAINT) for name in names if name not in own
     }
-    return own | {name: Stroke("others", FAINT) for name in names if name not in own}
 
 
-def _interval_rows(table: pd.DataFrame, column: str, **more: Any) -> pd.DataFrame:
-    names = {"wumpus": "name", column: "value", f"{column}_low": "low", f"{column}_high": "high"}
-    return table.rename(columns=names).assign(**more)
+def _intervals(table: pd.DataFrame, column: str) -> pd.DataFrame:
+    return table.rename(columns={"wumpus": "name", column: "value", f"{column}_low": "low", f"{column}_high": "high"})
 
 
-def _cell(row: Any) -> str:
-    rate = percent(row.capture_rate) if row.capture_rate < 0.01 else f"{row.capture_rate:.0%}"
-    return turns(row.mean_turns) + (" (errors)" if row.errors else "" if rate == "100%" else f" ({rate})")
-
-
-def _trends(table: pd.DataFrame, strokes: dict[str, Stroke], axis: str, log: bool) -> Panels:
+def _trends(table: pd.DataFrame, strokes: Mapping[str, Stroke], parameter: Parameter | None = None) -> Panels:
+    """Mean turns against a parameter, or else against the grid's size. A row without games is only a guide."""
     groups, charts = table.groupby("panel", sort=False), []
     legend: dict[Stroke, None] = {}
     for panel, rows in islice(groups, MOST_PANELS):
-        lines = dict(iter(rows.sort_values("x").groupby("wumpus")))
-        series = [_trend(stroke, lines[name]) for name, stroke in strokes.items() if name in lines]
+        by_name = dict(iter(rows.sort_values("x").groupby("wumpus")))
+        lines = [_trend(stroke, by_name[name]) for name, stroke in strokes.items() if name in by_name]
         if len(best := rows.groupby("x")["best"].first().dropna()):
-            series.append(Series(BEST, best.index.to_numpy(), best.to_numpy()))
-        legend |= dict.fromkeys(each.stroke for each in series)
-        charts.append(trend_chart(f"Against {panel}", panel_width(len(groups)), series, axis, log))
-    return Panels(charts, list(legend), len(groups) - len(charts))
+            lines.append(Line(BEST, best.index, best))
+        legend |= dict.fromkeys(line.stroke for line in lines)
+        title, width = f"Against {panel}", panel_width(len(groups))
+        if parameter is None:
+            charts.append(line_chart(title, lines, "grid size", width=width, log="xy"))
+        else:
+            row = best_row(rows[rows["games"] > 0], parameter.role)
+            callout = Callout(f"best: {parameter.name}={row.x:g}, {turns(row.mean_turns)}", row.x, row.mean_turns)
+            charts.append(line_chart(title, lines, parameter.name, width=width, callouts=[callout]))
+    return Panels(charts, list(legend), len(groups) - len(charts), table["limit_rate"][table["games"] > 0].any())
 
 
-def _trend(stroke: Stroke, rows: pd.DataFrame) -> Series:
-    x, y, low, high = rows[["x", "mean_turns", "mean_turns_low", "mean_turns_high"]].to_numpy(float).T
-    return Series(stroke, x, y, None if stroke.colour == FAINT or np.isnan(low).any() else (low, high))
-
-
-def _sweeps(matchups: Matchups) -> Iterator[tuple[str, str, str, dict[str, tuple[str, float]]]]:
-    """A role, a tree and a parameter that varies; and for each entry, its name without that parameter and its value."""
-    for role in ROLES:
-        found: dict[tuple[str, str], dict[str, tuple[str, float]]] = defaultdict(dict)
-        for name in matchups.table[role].unique():
-            trees = entries(matchups.reports.run.manifest, role)[name].trees
-            stems = [tree.name.partition("(")[0] if tree.arguments else tree.name for tree in trees]
-            for place, tree in enumerate(trees):
-                for param, value in tree.params.items():
-                    if type(value) in (int, float) and abs(value) < 1e300:
-                        others = ", ".join(f"{key}={each}" for key, each in tree.params.items() if key != param)
-                        team = [each.name for each in trees]
-                        team[place] = f"{stems[place]}({others})" if others else stems[place]
-                        found[stems[place], param][name] = "+".join(team), value
-        for (stem, param), members in found.items():
-            if len(set(members.values())) > len({label for label, _ in members.values()}):
-                yield role, stem, param, members
+def _trend(stroke: Stroke, rows: pd.DataFrame) -> Line:
+    interval = (rows["mean_turns_low"], rows["mean_turns_high"]) if rows["games"].all() else None
+    return Line(stroke, rows["x"], rows["mean_turns"], interval, rows["limit_rate"] > 0)

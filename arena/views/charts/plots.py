@@ -1,66 +1,41 @@
-"""The three kinds of chart, as SVG. Margins are worked out from the labels, which spares matplotlib a second pass."""
+"""The two kinds of chart: lines, and a row of intervals for each entry."""
 
-import io
-import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
-import matplotlib as mpl
 import numpy as np
 import pandas as pd
 from matplotlib import ticker
 from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap, LogNorm
-from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.transforms import Affine2D
-from rich.cells import cell_len
+from matplotlib.axis import Axis
+from numpy.typing import ArrayLike, NDArray
 
-from arena.views.wording import shortened
+from arena.text import printable
+from arena.views.charts.canvas import Canvas, Chart, Stroke, own_style
+from arena.views.charts.colours import FAINT, GRID, INK, PAPER
+from arena.views.wording import short_names, text_width
 
-INK, MUTED, FAINT, GRID = "#1d2430", "#626c7a", "#c3c9d2", "#e9ecf0"
-PANEL, WIDE_PANEL, LEGEND, PAGE = 340, 460, 190, 1040
-"""Widths, in pixels, as are all lengths here."""
-ROW, MANY_ROWS, LETTER, LONGEST_NAME = 20, 20, 6.2, 26
-PIXELS_PER_INCH = 96
+PANEL, WIDE_PANEL = 340, 460
+MANY_ROWS, MOST_TICKS = 20, 10
 ROUND_STEPS = (1, 2, 2.5, 5, 10)
-HEAT = LinearSegmentedColormap.from_list("heat", ["#f5f9fd", "#c4dbf3", "#6fa3dc"])
-STYLE: Any = {
-    "svg.fonttype": "none",
-    "svg.hashsalt": "arena",
-    "text.parse_math": False,
-    "font.size": 8.5,
-    "font.sans-serif": ["Helvetica", "Arial", "Liberation Sans", "DejaVu Sans"],
-    "text.color": INK,
-    "axes.edgecolor": FAINT,
-    "axes.labelcolor": MUTED,
-    "axes.axisbelow": True,
-    "grid.color": GRID,
-    **{f"axes.spines.{side}": False for side in ("top", "right", "left")},
-    **{f"{axis}tick.{name}": value for axis in "xy" for name, value in (("color", MUTED), ("major.size", 0))},
-}
 
 
-class Chart(NamedTuple):
-    title: str
-    svg: bytes
-    width: int
-    """Without the legend to its right, which a page crops, since its panels share one."""
-    height: int
-
-
-class Stroke(NamedTuple):
-    name: str
-    colour: str
-    dashed: bool = False
-
-
-class Series(NamedTuple):
+class Line(NamedTuple):
     stroke: Stroke
-    x: Any
-    y: Any
-    interval: tuple[Any, Any] | None = None
+    x: ArrayLike
+    y: ArrayLike
+    interval: tuple[ArrayLike, ArrayLike] | None = None
+    """With it, the line gets a band, and a dot for each point."""
+    capped: ArrayLike = False
+    """For each point, whether the turn limit holds it down. Its dot is then hollow."""
+
+
+class Callout(NamedTuple):
+    """A point that is ringed and named."""
+
+    text: str
+    x: float
+    y: float
 
 
 def panel_width(panels: int) -> int:
@@ -68,143 +43,110 @@ def panel_width(panels: int) -> int:
     return WIDE_PANEL if panels in (1, 2, 4) else PANEL
 
 
+@own_style()
+def line_chart(
+    title: str,
+    lines: Sequence[Line],
+    x_label: str,
+    y_label: str = "mean turns",
+    *,
+    width: int = WIDE_PANEL,
+    log: Literal["", "x", "xy"] = "",
+    is_rate: bool = False,
+    steps: bool = False,
+    callouts: Sequence[Callout] = (),
+) -> Chart:
+    """Earlier lines are drawn on top. A rate runs from 0 to 100%."""
+    canvas = Canvas(title, width, 28 + width * 2 // 5, 58 if y_label else 42)
+    axes = canvas.axes
+    # Bands that overlap must not hide the lines.
+    shade = min(0.18, 0.4 / max(1, sum(line.interval is not None for line in lines)))
+    for line in lines[::-1]:
+        _draw(axes, line, shade, steps)
+    axes.set(xlabel=printable(x_label), ylabel=y_label, **{f"{axis}scale": "log" for axis in log})
+    axes.margins(0 if steps else 0.05, 0.08)
+    axes.autoscale_view()
+    _label_axis(axes.xaxis)
+    if is_rate:
+        axes.set_ylim(-0.02, 1.02)
+        axes.yaxis.set(major_locator=ticker.MultipleLocator(0.25), major_formatter="{x:.0%}")
+    else:
+        if "y" not in log:
+            axes.set_ylim(bottom=0)
+        _label_axis(axes.yaxis)
+    if not steps:
+        _tick_the_values(axes, np.unique(np.hstack([line.x for line in lines])))
+    for callout in callouts:
+        _call_out(axes, callout)
+    axes.grid()
+    return canvas.chart([line.stroke for line in lines])
+
+
+@own_style()
 def interval_chart(
     title: str, width: int, rows: pd.DataFrame, axis: str, marks: Sequence[tuple[Stroke, float]]
 ) -> Chart:
     """`rows` has name, value, low, high, colour and exact. `marks` are lines across them all."""
-    names = [shortened(name, LONGEST_NAME) for name in rows["name"]]
-    places, left = np.arange(len(rows)), _room(names)
-    is_tall = len(rows) > MANY_ROWS
-    top = 44 if is_tall else 30
-    with _canvas(title, width, (16 if is_tall else ROW) * len(rows) + top + 46, left, top) as canvas:
-        axes = canvas.axes
-        for stroke, value in marks:
-            axes.axvline(value, color=stroke.colour, linewidth=1, linestyle="--" if stroke.dashed else "-")
-        axes.hlines(places, 0, 1, GRID, linewidth=0.5, transform=axes.get_yaxis_transform(), zorder=0)
-        axes.hlines(places, rows["low"], rows["high"], list(rows["colour"]), linewidth=1.6)
-        axes.scatter(rows["value"], places, 20, list(rows["colour"]), linewidths=0, zorder=3)
-        axes.plot(rows["exact"], places, "|", color=INK, markersize=9, markeredgewidth=0.8, zorder=4)
-        axes.set(ylim=(len(rows) - 0.4, -0.6), yticks=[], xlabel=axis)
-        axes.xaxis.set(major_locator=ticker.MaxNLocator(5, steps=ROUND_STEPS))
-        sizes = rows["value"].abs()
-        if sizes.max() > 15 * (usual := max(1, sizes.median())):  # or a few far entries would crowd the rest
-            linear = 10 ** round(np.log10(usual))
-            axes.set_xscale("symlog", linthresh=linear)
-            axes.autoscale(axis="x")
-            axes.set_xlabel(f"{axis} (log beyond ±{_number(linear)})")
-        axes.xaxis.set_major_formatter(_number)
-        axes.tick_params(labeltop=is_tall)
-        axes.grid(axis="x")
-        canvas.name_rows(names)
-        return canvas.chart([stroke for stroke, _ in marks if stroke.dashed])
+    names, places, is_tall = short_names(list(rows["name"])), np.arange(len(rows)), len(rows) > MANY_ROWS
+    left = text_width(names)
+    canvas = Canvas(title, max(width, left + 160), (16 if is_tall else 20) * len(rows) + 4, left, 28 if is_tall else 14)
+    axes = canvas.axes
+    for stroke, value in marks:
+        axes.axvline(value, color=stroke.colour, linewidth=1, linestyle="--" if stroke.dashed else "-")
+    axes.hlines(places, 0, 1, GRID, linewidth=0.5, transform=axes.get_yaxis_transform(), zorder=0)
+    axes.hlines(places, rows["low"], rows["high"], list(rows["colour"]), linewidth=1.6)
+    axes.scatter(rows["value"], places, 20, list(rows["colour"]), linewidths=0, zorder=3)
+    axes.plot(rows["exact"], places, "|", color=INK, markersize=9, markeredgewidth=0.8, zorder=4)
+    axes.set(ylim=(len(rows) - 0.4, -0.6), yticks=[], xlabel=axis)
+    axes.xaxis.set(major_locator=ticker.MaxNLocator(4, steps=ROUND_STEPS))
+    sizes = rows["value"].abs()
+    if sizes.max() > 15 * (usual := max(1, sizes.median())):  # or a few far entries would crowd the rest
+        linear = 10 ** round(np.log10(usual))
+        axes.set_xscale("symlog", linthresh=linear)
+        axes.autoscale(axis="x")
+        axes.set_xlabel(f"{axis} (log beyond ±{_number(linear)})")
+    axes.xaxis.set_major_formatter(_number)
+    axes.tick_params(labeltop=is_tall)
+    axes.grid(axis="x")
+    canvas.name_rows(names)
+    return canvas.chart([stroke for stroke, _ in marks])
 
 
-def curve_chart(title: str, width: int, series: Sequence[Series]) -> Chart:
-    """The share of games captured by each turn."""
-    with _canvas(title, width, 100 + width * 2 // 5, 42) as canvas:
-        for stroke, x, y, _ in series[::-1]:
-            canvas.axes.plot(x, y, drawstyle="steps-post", **_pen(stroke))
-        last = max(2, *(each.x[-1] for each in series))
-        canvas.axes.set(xscale="log" if last > 50 else "linear", xlim=(1, last), ylim=(-0.01, 1.02), xlabel="turn")
-        canvas.axes.yaxis.set(major_locator=ticker.MultipleLocator(0.25), major_formatter="{x:.0%}")
-        _label_axis(canvas.axes.xaxis, 1, last)
-        canvas.axes.grid()
-        return canvas.chart([each.stroke for each in series])
+def _draw(axes: Axes, line: Line, shade: float, steps: bool) -> None:
+    x, y, colour = np.asarray(line.x, float), np.asarray(line.y, float), line.stroke.colour
+    axes.add_line(line.stroke.line(x.tolist(), y.tolist())).set_drawstyle("steps-post" if steps else "default")
+    if line.interval is not None and colour != FAINT:
+        axes.fill_between(x, *line.interval, color=colour, alpha=shade, linewidth=0)
+    if line.interval is not None or len(x) == 1:
+        fills = np.where(np.broadcast_to(line.capped, len(x)), PAPER, colour).tolist()
+        axes.scatter(x, y, 5 if colour == FAINT else 15, fills, edgecolors=colour, linewidths=1, zorder=2)
 
 
-def trend_chart(title: str, width: int, series: Sequence[Series], axis: str, log: bool) -> Chart:
-    """Mean turns against a number."""
-    with _canvas(title, width, 100 + width * 2 // 5, 58) as canvas:
-        axes = canvas.axes
-        # Bands that overlap must not hide the lines.
-        shade = min(0.18, 0.4 / max(1, sum(bool(each.interval) for each in series)))
-        for stroke, x, y, interval in series[::-1]:
-            axes.plot(x, y, marker="o" if interval or len(x) == 1 else "", markersize=3, **_pen(stroke))
-            if interval:
-                axes.fill_between(x, *interval, color=stroke.colour, alpha=shade, linewidth=0)
-        scale = "log" if log else "linear"
-        axes.set(xscale=scale, yscale=scale, xlabel=axis, ylabel="mean turns")
-        if not log:
-            axes.set_ylim(bottom=0)
-        for each, limits in (axes.xaxis, axes.get_xlim()), (axes.yaxis, axes.get_ylim()):
-            _label_axis(each, *limits)
-        values = np.unique(np.concatenate([each.x for each in series]))
-        if log and len(values) <= 7:
-            axes.xaxis.set_major_locator(ticker.FixedLocator(values.tolist()))
-        axes.grid()
-        return canvas.chart([each.stroke for each in series])
+def _tick_the_values(axes: Axes, values: NDArray[np.float64]) -> None:
+    """The values that were tried label the axis, if they are far enough apart to be read."""
+    places = (axes.transScale + axes.transLimits).transform(np.column_stack([values, np.ones(len(values))]))[:, 0]
+    letters = max(len(_number(value)) for value in values)
+    if len(values) <= MOST_TICKS and (np.diff(places) > 0.026 * (letters + 1)).all():
+        axes.xaxis.set_major_locator(ticker.FixedLocator(values.tolist()))
 
 
-def heat_chart(title: str, values: pd.DataFrame, texts: pd.DataFrame) -> Chart:
-    """Each column is shaded by itself, against its least value. A column's name is a tuple of lines."""
-    names = [shortened(name, LONGEST_NAME) for name in values.index]
-    heads = [[shortened(line, 18) for line in lines] for lines in values.columns]
-    left, top, row = _room(names), 34 + 14 * len(heads[0]), 28 if len(names) <= MANY_ROWS else 18
-    needed = _room([*(line for lines in heads for line in lines), *texts.to_numpy().ravel()])
-    column = max(needed, min(130, (PAGE - left) // len(heads)))
-    ratios = (values / values.min()).to_numpy()
-    norm = LogNorm(1, max(2, np.nanmax(ratios)))
-    width, height = max(PANEL, left + column * len(heads) + 12), top + row * len(names) + 6
-    with _canvas(title, width, height, left, top, 6) as canvas:
-        axes = canvas.axes
-        axes.pcolormesh(np.ma.masked_invalid(ratios), cmap=HEAT, norm=norm, edgecolors="white", linewidth=1)
-        axes.set(ylim=(len(names), 0))
-        axes.set_axis_off()
-        for (y, x), text in np.ndenumerate(texts.to_numpy()):
-            axes.text(x + 0.5, y + 0.5, text, ha="center", va="center_baseline")
-        for x, lines in enumerate(heads):
-            axes.text(x + 0.5, -0.2, "\n".join(lines), ha="center", va="bottom")
-        canvas.name_rows(names, 0.5)
-        return canvas.chart()
+def _call_out(axes: Axes, callout: Callout) -> None:
+    point = callout.x, callout.y
+    across, up = (axes.transScale + axes.transLimits).transform(point)
+    axes.plot(*point, "o", markersize=9, markerfacecolor="none", markeredgecolor=INK, zorder=4)
+    axes.annotate(
+        printable(callout.text),
+        point,
+        (0, -14 if 0.2 < up < 0.5 or up > 0.85 else 10),
+        textcoords="offset points",
+        ha="left" if across < 0.25 else "right" if across > 0.75 else "center",
+        fontweight="bold",
+        bbox={"facecolor": PAPER, "linewidth": 0, "alpha": 0.8, "pad": 1},
+    )
 
 
-class _Canvas:
-    def __init__(self, title: str, width: int, height: int, left: int, top: int, bottom: int) -> None:
-        self.title, self.width, self.height = title, width, height
-        self.figure = Figure(((width + LEGEND) / PIXELS_PER_INCH, height / PIXELS_PER_INCH))
-        self.pixels = Affine2D().scale(1 / PIXELS_PER_INCH) + self.figure.dpi_scale_trans
-        self._plot = left, bottom, width - left - 20, height - top - bottom
-        self.axes: Axes = self.figure.add_axes((0, 0, 1, 1))
-        heading = shortened(title, int(width / 7.2))
-        self.figure.text(2, height - 16, heading, fontsize=9.5, fontweight="bold", transform=self.pixels)
-
-    def name_rows(self, names: Sequence[str], offset: float = 0) -> None:
-        for place, name in enumerate(names):
-            where = self.axes.get_yaxis_transform()
-            self.axes.text(-8 / self._plot[2], place + offset, name, ha="right", va="center_baseline", transform=where)
-
-    def chart(self, strokes: Sequence[Stroke] = ()) -> Chart:
-        for place, stroke in enumerate(dict.fromkeys(strokes)):
-            x, y = self.width + 4, self.height - 38 - 16 * place
-            self.figure.add_artist(Line2D([x, x + 16], [y + 4, y + 4], transform=self.pixels, **_pen(stroke)))
-            self.figure.text(x + 22, y, shortened(stroke.name, LONGEST_NAME), transform=self.pixels)
-        whole = self.width + LEGEND * bool(strokes), self.height
-        self.figure.set_size_inches(whole[0] / PIXELS_PER_INCH, whole[1] / PIXELS_PER_INCH)
-        self.axes.set_position(tuple(np.divide(self._plot, whole * 2)))
-        svg = io.BytesIO()
-        self.figure.savefig(svg, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
-        return Chart(self.title, svg.getvalue(), self.width, self.height)
-
-
-@contextmanager
-def _canvas(title: str, width: int, height: int, left: int, top: int = 30, bottom: int = 42) -> Iterator[_Canvas]:
-    with mpl.rc_context(), warnings.catch_warnings():
-        mpl.rcdefaults()  # a user's own style might set names with TeX
-        mpl.rcParams.update(STYLE)
-        warnings.filterwarnings("ignore", "Glyph")  # the reader's browser supplies the letters
-        yield _Canvas(title, width, height, left, top, bottom)
-
-
-def _room(labels: Sequence[str]) -> int:
-    return round(max(map(cell_len, labels)) * LETTER) + 14
-
-
-def _pen(stroke: Stroke) -> dict[str, Any]:
-    is_faint = stroke.colour == FAINT
-    return {"color": stroke.colour, "linewidth": 0.7 if is_faint else 1.3, "linestyle": "--" if stroke.dashed else "-"}
-
-
-def _label_axis(axis: Any, low: float, high: float) -> None:
+def _label_axis(axis: Axis) -> None:
+    low, high = axis.get_view_interval()
     if axis.get_scale() == "log" and high / low > 4:
         locator: ticker.Locator = ticker.LogLocator(subs=(1,) if high / low > 300 else (1, 2, 5), numticks=6)
     else:

@@ -2,70 +2,59 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 
-from arena.stats.failures import entries
-from arena.stats.reports import Reports
-from arena.stats.wording import NOUNS, common_decimals, figures
-from arena.text import percent
-from arena.views.pages.rendering import render
-from arena.views.wording import turns
+from arena.stats.source import entries
+from arena.stats.wording import NOUNS, common_decimals
+from arena.store.reports import StoredReports
+from arena.views.pages.results import RESULTS
 
-MOST_ROWS = 200
-MOST_ROWS_IN_A_NOTEBOOK = 20
+MOST_ROWS, MOST_ROWS_IN_A_NOTEBOOK = 500, 20
 WIDEST_LINEAR_RANGE = 12
 
 
-class Board(NamedTuple):
-    """What `board.html` draws. Lengths are percentages of the plot's width."""
+class Standings(NamedTuple):
+    """What `leaderboard.html` draws."""
 
     noun: str
-    rows: list[dict[str, Any]]
+    table: pd.DataFrame
     left_out: int
-    weights: str
     best: float | None
-    best_length: float
+    decimals: int
+    longest: float
     is_log: bool
 
+    def length(self, turns: float) -> float:
+        """As a percentage of the longest bar."""
+        return round(100 * (math.log(turns, self.longest) if self.is_log else turns / self.longest), 2)
 
-def board(
-    reports: Reports,
+
+def standings(
+    reports: StoredReports,
     role: str,
-    exact: Mapping[str, float] | None = None,
+    exact: Mapping[str, float] = {},
     best: float | None = None,
+    pages: Mapping[tuple[str, str], str] = {},
     most: int = MOST_ROWS,
-) -> Board:
-    table = reports.leaderboard if role == "wumpus" else reports.hunter_leaderboard
-    longest = table["mean_turns_high"][:most].max()
-    is_log = bool(longest > WIDEST_LINEAR_RANGE * table["mean_turns"].min())
-
-    def length(value: float) -> float:
-        return round(100 * (math.log(value, longest) if is_log else value / longest), 2)
-
+) -> Standings:
+    whole = reports.leaderboard if role == "wumpus" else reports.hunter_leaderboard
+    names, known = whole[role][:most], entries(reports.run.manifest, role)
     reasons = {failure.entry: failure.reason for failure in reports.failures if failure.role == role}
-    rows, decimals = [], common_decimals(table[:most])
-    for row in table[:most].itertuples():
-        name = getattr(row, role)
-        cells = {
-            "rank": "" if pd.isna(row.mean_turns) else row.rank,
-            "name": name,
-            "description": entries(reports.run.manifest, role)[name].description,
-            "is_baseline": role == "wumpus" and name == reports.baseline and len(table) > 1,
-            "tied": row.tied_with_next,
-            "trouble": reasons.get(name, row.note if pd.isna(row.mean_turns) else ""),
-            "exact": turns(exact[name]) if exact and name in exact else "",
-            "figures": None,
-        }
-        if pd.notna(row.mean_turns):
-            values = row.mean_turns, row.mean_turns_low, row.mean_turns_high
-            lengths = list(map(length, values))
-            cells |= {"figures": figures(*values, decimals), "lengths": lengths, "captured": percent(row.capture_rate)}
-        rows.append(cells)
-    weights = next(iter(table["weights"]), "")
-    return Board(NOUNS[role], rows, len(table) - len(rows), weights, best, length(best) if best else 0, is_log)
+    table = whole[:most].assign(
+        name=names,
+        description=[known[name].description for name in names],
+        is_baseline=(names == reports.baseline) & (role == "wumpus" and len(whole) > 1),
+        failure=[reasons.get(name, "") for name in names],
+        exact=[exact.get(name, 0) for name in names],
+        page=[pages.get((role, name), "") for name in names],
+    )
+    longest = table["mean_turns_high"].max()
+    is_log = bool(longest > WIDEST_LINEAR_RANGE * table["mean_turns"].min())
+    return Standings(NOUNS[role], table, len(whole) - len(table), best, common_decimals(table), longest, is_log)
 
 
-def run_html(reports: Reports) -> str:
-    return render("run.html", reports=reports, board=board(reports, "wumpus", most=MOST_ROWS_IN_A_NOTEBOOK))
+def run_html(reports: StoredReports) -> str:
+    top = standings(reports, "wumpus", most=MOST_ROWS_IN_A_NOTEBOOK)
+    return RESULTS.render("run.html", reports=reports, standings=top)

@@ -1,60 +1,45 @@
-"""losses.html: where each tree loses its time, as heat maps."""
+"""losses.html: where each tree loses its time, on the board and in the tree."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-import numpy as np
+import pandas as pd
+from markupsafe import Markup
 
-from arena.views.pages.rendering import write_page
-from arena.views.terminal import exact
+from arena.board.board import Board
+from arena.explain.drawing import Drawing, path_to
+from arena.views import duels
+from arena.views.pages.cell_maps import CellMap, cell_map
+from arena.views.pages.results import RESULTS
+from arena.views.pages.tree import inline_svg
 
 if TYPE_CHECKING:
     from arena.solver.duel import Duel
-    from arena.solver.positions import Floats
 
-RAMP = ((255, 246, 229), (253, 190, 110), (232, 104, 43), (165, 32, 48), (66, 10, 56))
-SHADES = 32
-POSITIONS_SHOWN = 10
+ROWS_SHOWN = 10
 
 
-class HeatMap(NamedTuple):
-    title: str
-    first: int
-    """The coordinate of its first row and column."""
-    side: int
-    peak: float
-    shades: list[tuple[str, str]]
-    """Each colour that is used, with its cells as an SVG path."""
+def write_losses(path: Path, summary: pd.DataFrame, solved: Sequence[Duel]) -> None:
+    """`summary` has the rows of exact.csv, of which at least one is solved."""
+    context = {"summary": summary, "solved": solved, "settings": solved[0].settings, "shown": ROWS_SHOWN}
+    helpers = {"duels": duels, "heat_maps": _heat_maps, "tree": _tree}
+    RESULTS.write_page(path, "losses.html", title="Where the trees lose their time", **context, **helpers)
 
 
-def write_losses(path: Path, duels: Sequence[Duel]) -> None:
-    colours = [_colour(step / (len(RAMP) - 1)) for step in range(len(RAMP))]
-    context = {"duels": duels, "exact": exact, "heat_maps": heat_maps, "ramp": colours, "shown": POSITIONS_SHOWN}
-    write_page(path, "losses.html", title="Where the trees lose their time", **context)
+def _heat_maps(duel: Duel) -> Iterator[tuple[str, CellMap, tuple[int, int]]]:
+    """Each with its title, and the coordinates of its first cell."""
+    board, losses = duel.settings.board(duel.key), duel.losses
+    width, height = board.width, board.height
+    yield "The Wumpus's cell", cell_map(board, losses.by_wumpus_cell[:width, :height]), (0, 0)
+    yield "The hunter's cell", cell_map(board, losses.by_hunter_cell[:width, :height]), (0, 0)
+    x, y = (side // 2 for side in losses.by_offset.shape)
+    around = losses.by_offset[x + 1 - width : x + width, y + 1 - height : y + height]
+    yield "The hunter, seen from the Wumpus", cell_map(Board(*around.shape), around), (1 - width, 1 - height)
 
 
-def heat_maps(duel: Duel) -> list[HeatMap]:
-    losses = duel.losses
-    return [
-        _heat_map("The hunter, seen from the Wumpus", losses.by_offset, 1 - duel.key.grid),
-        _heat_map("The Wumpus's cell", losses.by_wumpus_cell, 0),
-        _heat_map("The hunter's cell", losses.by_hunter_cell, 0),
-    ]
-
-
-def _heat_map(title: str, lost: Floats, first: int) -> HeatMap:
-    # In single precision, so that cells which mirror each other get one shade.
-    shades = np.ceil((lost / lost.max()).astype(np.float32) * SHADES)
-    paths = [
-        (_colour(shade / SHADES), "".join(f"M{x} {y}h1v1h-1z" for x, y in np.argwhere(shades == shade).tolist()))
-        for shade in np.unique(shades[shades > 0])
-    ]
-    return HeatMap(title, first, len(lost), float(lost.max()), paths)
-
-
-def _colour(share: float) -> str:
-    stops = np.linspace(0, 1, len(RAMP))
-    return "#" + "".join(f"{round(np.interp(share, stops, channel)):02x}" for channel in zip(*RAMP, strict=True))
+def _tree(duel: Duel) -> Markup:
+    outline = duel.wumpus.blueprint.outline
+    return inline_svg(Drawing(outline, chances=dict.fromkeys(path_to(outline, duel.losses.leaves.node[0]), 1)))

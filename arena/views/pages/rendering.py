@@ -5,9 +5,8 @@ controls. Pass data to a script with Jinja's `tojson`.
 """
 
 import re
-from functools import cache
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
@@ -18,15 +17,31 @@ from arena.version import VERSION
 from arena.views.wording import without_folders
 
 
-def render(template: str, **context: Any) -> str:
-    return _environment().get_template(template).render(context)
+class Templates:
+    def __init__(self, *helpers: Callable[..., object]) -> None:
+        """A template may use each helper by its name, as a function or as a filter."""
+        self._environment = Environment(
+            loader=PackageLoader("arena.views.pages"),
+            autoescape=True,
+            undefined=StrictUndefined,
+            finalize=lambda value: value if isinstance(value, Markup) else printable(value),
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+        named = {helper.__name__: helper for helper in (counted, prose, without_folders, *helpers)}
+        self._environment.globals.update(named, version=VERSION)
+        self._environment.filters.update(named)
+        self._environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 
+    def render(self, template: str, **context: object) -> str:
+        return self._environment.get_template(template).render(context)
 
-def write_page(path: Path, template: str, *, title: str, **context: Any) -> Path:
-    page = render(template, title=title, **context)
-    with writing(path) as unfinished:
-        unfinished.write_text(page, encoding="utf-8")
-    return path
+    def write_page(self, path: Path, template: str, *, title: str, **context: object) -> Path:
+        page = self.render(template, title=title, **context)
+        with writing(path) as unfinished:
+            unfinished.write_text(page, encoding="utf-8")
+        return path
 
 
 def prose(text: str) -> Markup:
@@ -34,17 +49,5 @@ def prose(text: str) -> Markup:
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(printable(text))))
 
 
-@cache
-def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader("arena.views.pages"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        finalize=lambda value: value if isinstance(value, Markup) else printable(value),
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.globals.update(version=VERSION, counted=counted)
-    environment.filters.update(prose=prose, without_folders=without_folders)
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    return environment
+_PLAIN = Templates()
+render, write_page = _PLAIN.render, _PLAIN.write_page

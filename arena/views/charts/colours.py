@@ -1,0 +1,30 @@
+"""The charts' colours. A chart is drawn in the light ones, and carries a style sheet for a dark theme."""
+
+INK, MUTED, FAINT, GRID, PAPER = "#1d2430", "#626c7a", "#c3c9d2", "#e9ecf0", "#ffffff"
+BLUE, GREEN, RED, GREY = "#1f63b5", "#17794d", "#b42332", "#8a93a0"
+PALETTE = (BLUE, "#d95f02", "#1b9e77", "#c2307d", "#7554b8", "#c9a000", "#3fb5dc", "#8c5a2b", "#7fb52b")
+IN_THE_DARK = {
+    INK: "#e4e8ee",
+    MUTED: "#9ba5b3",
+    FAINT: "#4d5663",
+    GRID: "#292f38",
+    PAPER: "#15181e",
+    BLUE: "#5c9ded",
+    GREEN: "#4cc38a",
+    RED: "#f57d88",
+    "#c2307d": "#e66aab",
+    "#7554b8": "#a88bea",
+    "#8c5a2b": "#bf9468",
+}
+
+
+def themed(svg: str) -> str:
+    """A program that knows no media queries, as most editors don't, shows the light colours."""
+    rules = "".join(
+        f'[style*="{paint}: {light}"]{{{paint}:{dark}!important}}'
+        for light, dark in IN_THE_DARK.items()
+        for paint in ("fill", "stroke")
+        if f"{paint}: {light}" in svg
+    )
+    body = svg.rpartition("</svg>")[0]
+    return f"{body}<style>@media screen and (prefers-color-scheme:dark){{{rules}}}</style></svg>\n"
