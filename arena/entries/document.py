@@ -22,6 +22,11 @@ _LAYOUT = re.compile(r"^[ \xa0-]*(\w+:[ \xa0]+)?", re.MULTILINE)
 _ESCAPE = re.compile(r"(\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2})|\\.")
 WORDS = {"true": True, "false": False, "null": None, "~": None} | SWITCHES
 INDENT = "check the indentation: keys that go together line up, and what belongs to a key is indented below it"
+FOREIGN = {
+    "```": "remove the lines of backticks around it",
+    "//": "a comment starts with #",
+    "{\\rtf": "it was saved as rich text; save it as plain text",
+}
 NO_NOT = "there is no `not`: ask the test itself, and swap `then:` and `else:`"
 
 
@@ -112,6 +117,8 @@ def _explain(error: yaml.MarkedYAMLError, text: str) -> InputError:
     number = error.problem_mark.line + 1 if error.problem_mark else 1
     lines = [*text.split("\n"), ""][:number]
     for each, line in enumerate(lines, 1):
+        if start := next(filter(line.lstrip().startswith, FOREIGN), None):
+            return InputError(f"this is not valid YAML: {FOREIGN[start]}", line=each)
         require_space(line.lstrip(" -"), each)
     context = f", {error.context} from line {error.context_mark.line + 1}" if error.context_mark else ""
     cause = f"{error.problem}{context}"

@@ -140,5 +140,12 @@ def test_a_zip_of_100_submitters_gives_100_rows():
     files |= {"s99/main.py.txt": reads + PYTHON, "s99/kit.py": "WORD = 'here'", "s99/data.txt": "here"}
     run = arena.tournament(wumpuses=as_macos_zip(files), games=2, grids=4, max_turns=9, engine="python", workers=1)
     board = run.leaderboard
-    assert sorted(board["wumpus"].str[:3]) == [f"s{number:02}" for number in range(100)]
+    assert sorted(board["submitter"]) == [f"s{number:02}" for number in range(100)]
     assert (board["status"] == "ok").sum() == 51
+    assert board.set_index("wumpus")["path"][["s01/tree", "s03"]].tolist() == ["s01/tree.yaml.txt", "s03"]
+
+
+def test_the_default_baseline_is_an_entry_named_by_itself():
+    entries = as_zip({"ann.yaml": TREE, "bob.yaml": TREE}), "chaser"
+    run = arena.tournament(wumpuses=entries, games=2, grids=4, max_turns=9, engine="python", workers=1)
+    assert set(run.comparisons["baseline"]) == {"chaser"}
