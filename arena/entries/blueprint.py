@@ -18,6 +18,7 @@ from arena.trees.mob import SCENE_STATES
 from arena.trees.outline import Outline, outline_of
 from arena.usercode.generators import generator_states, seeded_generators
 from arena.usercode.modules import user_errors
+from arena.usercode.patches import patches_refused
 from arena.usercode.shared_state import SharedState
 from arena.world import ReadOnly, WorldState
 
@@ -88,7 +89,7 @@ class Specimen:
 
     def _build_and_watch(self) -> object:
         state = SharedState([self.tree])
-        with seeded_generators(), ExitStack() as afterwards:
+        with seeded_generators(), patches_refused(), ExitStack() as afterwards:
             afterwards.callback(state.restore)
             state.reset()
             generators = generator_states(state.generators)

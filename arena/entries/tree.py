@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
@@ -19,6 +20,7 @@ from arena.trees.catalog import Catalog, first_line
 from arena.trees.nodes import DecisionTreeNode
 from arena.usercode.modules import run_modules, user_errors
 from arena.usercode.neighbours import Neighbours, neighbours_of
+from arena.usercode.patches import patches_refused
 from arena.usercode.pickling import PickledFunction, pickle_function
 from arena.world import Character
 
@@ -90,7 +92,7 @@ class TreeSource:
         """Read the tree. This runs users' code if `runs_code`."""
         if self.refusal:
             raise InputError(self.refusal[0], self.file.path, self.refusal[1])
-        with blame(self.file.path):
+        with blame(self.file.path), patches_refused() if self.runs_code else nullcontext():
             return self._load_python() if self.is_python else self._load_tree_file()
 
     def _load_tree_file(self) -> Tree:

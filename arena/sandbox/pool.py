@@ -5,6 +5,7 @@ import pickle
 import subprocess
 import sys
 import threading
+from collections.abc import Callable
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from pathlib import Path
@@ -15,7 +16,8 @@ import psutil
 from numpy.typing import NDArray
 
 from arena import zips
-from arena.sandbox.supervisor import HEARTBEAT, Order, Stopped, kill_with_descendants
+from arena.sandbox.pace import Slow
+from arena.sandbox.supervisor import Heartbeat, Order, Stopped, kill_with_descendants
 
 Halt = NDArray[np.bool_]
 """One flag, which another thread sets to end some games early. Their results are then of no use."""
@@ -42,11 +44,13 @@ class Supervisor:
         )
         self._family = psutil.Process(self._process.pid)
 
-    def carry_out(self, order: Order, halt: Halt | None) -> bytes | Stopped:
+    def carry_out(self, order: Order, halt: Halt | None, on_slow: Callable[[Slow], object]) -> bytes | Stopped:
         try:
             pickle.dump(order, self._process.stdin, pickle.HIGHEST_PROTOCOL)
             self._process.stdin.flush()
-            while (answer := pickle.load(self._process.stdout)) is HEARTBEAT:
+            while isinstance(answer := pickle.load(self._process.stdout), Heartbeat):
+                if answer.slow:
+                    on_slow(answer.slow)
                 if halt is not None and halt[0]:
                     raise CancelledError
         except (EOFError, OSError, pickle.UnpicklingError):
@@ -79,14 +83,14 @@ class Pool:
         self._busy: set[Supervisor] = set()
         self._lock, self._closed = threading.Lock(), False
 
-    def carry_out(self, order: Order, halt: Halt | None) -> bytes | Stopped:
+    def carry_out(self, order: Order, halt: Halt | None, on_slow: Callable[[Slow], object]) -> bytes | Stopped:
         with self._lock:
             if self._closed:
                 raise CancelledError
             supervisor = self._idle.pop() if self._idle else Supervisor()
             self._busy.add(supervisor)
         try:
-            answer = supervisor.carry_out(order, halt)
+            answer = supervisor.carry_out(order, halt, on_slow)
         except BaseException:
             supervisor.end()
             with self._lock:

@@ -1,19 +1,20 @@
 """The process that watches a worker. It runs no users' code, so it can act when the worker is stuck or dead.
 
-It reads orders from standard input, and writes to standard output a heartbeat and then the answer. Either stream
+It reads orders from standard input, and writes to standard output heartbeats and then the answer. Either stream
 breaks when the command dies, however it dies, and that ends the supervisor and its worker.
 
 Each entry gets a worker of its own, so that nothing it does to the interpreter reaches another. A worker is forked
 from here with the engine already imported, which takes a few milliseconds.
 """
 
+import math
 import multiprocessing
 import os
 import pickle
 import signal
 import sys
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from contextlib import suppress
 from multiprocessing.connection import wait
 from typing import Any, NamedTuple
@@ -22,15 +23,17 @@ import psutil
 
 from arena.game.matchup import NONE, SEAT
 from arena.sandbox import worker
+from arena.sandbox.pace import Pace, Slow, seconds_queued
 from arena.sandbox.worker import StopReport
 
 TICK = 0.025
 LONGEST_TICK = 0.5
 """A longer one means that the machine was asleep, which is not the entry's doing."""
-SECONDS_FOR_LAST_WORDS = 1
+SECONDS_TO_REPORT = 1
 MEGABYTE = 1 << 20
-HEARTBEAT = None
-HUNG, CRASHED, SWELLED = "hung", "crashed", "swelled"
+HUNG, SLOW, CRASHED, OUT_OF_MEMORY = "hung", "slow", "crashed", "out of memory"
+_GONE = (psutil.NoSuchProcess, psutil.AccessDenied)
+"""On macOS and Windows, a process that is dying may give either."""
 
 
 class Order(NamedTuple):
@@ -42,39 +45,57 @@ class Order(NamedTuple):
     megabytes: float
     seat: int
     """Where the activity starts. Time on NONE is the engine's own, and has no limit."""
-    weigh: bool = False
+    inspect: bool = False
+    """Whether to find out, slowly, which seat takes the memory or patches the arena."""
+    trees: tuple[Hashable, ...] = ()
+    """For each seat, the tree whose pace is measured there, or None."""
+    mean_seconds: float = math.inf
+    """The slowest pace, for a decision."""
+    stopped_if_slow: frozenset[Hashable] = frozenset()
+
+
+class Heartbeat(NamedTuple):
+    slow: Slow | None
+    """A tree that is slow, but may play on."""
 
 
 class Stopped(NamedTuple):
     how: str
     activity: tuple[int, ...]
-    words: StopReport
+    report: StopReport
     ending: str = ""
     """How a crashed process ended."""
+    slow: Slow | None = None
 
 
 class Worker:
     def __init__(self, code: Hashable) -> None:
         context: Any = multiprocessing.get_context("fork" if hasattr(os, "fork") else "spawn")
-        self.code, self.activity = code, context.RawArray("q", 3)
+        self.code, self.activity = code, context.RawArray("q", 4)
         self.pipe, far_end = context.Pipe()
         self.process = context.Process(target=worker.serve, args=(far_end, self.pipe, self.activity))
         self.process.start()
         far_end.close()
         self.usage = psutil.Process(self.process.pid)
 
-    def carry_out(self, order: Order, beat: Callable[[], None]) -> bytes | Stopped:
-        self.activity[:] = seen = [0, 1, order.seat]
-        rested, clock = 0.0, time.monotonic()
+    def carry_out(self, order: Order, pace: Pace) -> bytes | Stopped:
+        self.activity[:] = seen = [0, 0, NONE, 0]
+        pace.begin(order.trees, order.mean_seconds)
         with suppress(OSError):
-            self.pipe.send((order.call, order.weigh))
+            self.pipe.send((order.call, order.seat, order.inspect))
+        rested, clock, queued = 0.0, time.monotonic(), seconds_queued(self.usage.pid)
         while not self.pipe.poll(TICK) and self.process.is_alive():
-            beat()
             before, clock, activity = clock, time.monotonic(), self.activity[:]
-            rested = rested + min(clock - before, LONGEST_TICK) if activity == seen and activity[SEAT] != NONE else 0
-            seen = activity
-            if rested > order.seconds or self._megabytes() > order.megabytes:
-                return Stopped(HUNG if rested > order.seconds else SWELLED, tuple(seen), self._last_words(order))
+            queued_before, queued = queued, seconds_queued(self.usage.pid) or queued
+            seconds = min(clock - before - (queued - queued_before), LONGEST_TICK)
+            rested = rested + seconds if activity == seen and activity[SEAT] != NONE else 0
+            seen, slow = activity, pace.charge(activity, seconds, rested)
+            if slow and order.trees[slow.seat] in order.stopped_if_slow:
+                return Stopped(SLOW, tuple(seen), StopReport(), slow=slow)
+            if (is_hung := rested > order.seconds) or self._megabytes() > order.megabytes:
+                return Stopped(HUNG if is_hung else OUT_OF_MEMORY, tuple(seen), self._stop_report(order))
+            _say(Heartbeat(slow))
+        pace.end(self.activity[:])
         answer = self._receive()
         if isinstance(answer, bytes):
             return answer
@@ -92,38 +113,38 @@ class Worker:
     def _megabytes(self) -> float:
         try:
             return self.usage.memory_info().rss / MEGABYTE
-        except psutil.NoSuchProcess:
+        except _GONE:
             return 0
 
-    def _last_words(self, order: Order) -> StopReport:
-        """There are none from a worker that is inside one long call of compiled code."""
+    def _stop_report(self, order: Order) -> StopReport:
+        """There is none from a worker that is inside one long call of compiled code."""
         offspring = _descendants(self.usage)
         self.process.terminate()
-        for _ in range(round(SECONDS_FOR_LAST_WORDS / TICK)):
+        for _ in range(round(SECONDS_TO_REPORT / TICK)):
             if wait([self.pipe, self.process.sentinel], TICK) or self._megabytes() > 1.5 * order.megabytes:
                 break
         for process in offspring:
             kill_with_descendants(process)
-        return words if isinstance(words := self._receive(), StopReport) else StopReport()
+        return report if isinstance(report := self._receive(), StopReport) else StopReport()
 
     def _ending(self) -> str:
-        self.process.join(SECONDS_FOR_LAST_WORDS)
+        self.process.join(SECONDS_TO_REPORT)
         status = self.process.exitcode or 0
         return f"exit status {status}" if status >= 0 else signal.strsignal(-status) or f"signal {-status}"
 
 
 def kill_with_descendants(process: psutil.Process) -> None:
-    with suppress(psutil.NoSuchProcess):
+    with suppress(*_GONE):
         process.suspend()  # so that it starts no more
     for each in *_descendants(process), process:
-        with suppress(psutil.NoSuchProcess):
+        with suppress(*_GONE):
             each.kill()
 
 
 def _descendants(process: psutil.Process) -> list[psutil.Process]:
     try:
         return process.children(recursive=True)
-    except psutil.NoSuchProcess:
+    except _GONE:
         return []
 
 
@@ -136,6 +157,7 @@ def main() -> None:
     import numpy.random  # noqa: F401  (once, rather than in every worker)
 
     current: Worker | None = None
+    pace = Pace()
     try:
         while True:
             order: Order = pickle.load(sys.stdin.buffer)
@@ -143,7 +165,7 @@ def main() -> None:
                 current.end()
                 current = None
             current = current or Worker(order.code)
-            answer = current.carry_out(order, lambda: _say(HEARTBEAT))
+            answer = current.carry_out(order, pace)
             if isinstance(answer, Stopped):
                 current.end()
                 current = None

@@ -7,11 +7,10 @@ import signal
 import sys
 import traceback
 from collections import Counter
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, MutableSequence
 from multiprocessing.connection import Connection
 from types import FrameType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 import psutil
 
@@ -19,45 +18,56 @@ from arena.errors import InputError
 from arena.game.matchup import NONE, SEAT, Matchup, Results
 from arena.game.plain import engine
 from arena.trees.nodes import DecisionTreeNode
+from arena.usercode.patches import Originals
 
 LONGEST_TRANSCRIPT = 100_000
 
 
-class Spot(NamedTuple):
-    """The method of a node that was running."""
-
+class RunningMethod(NamedTuple):
     node: str
     path: str
     line: int
 
 
 class StopReport(NamedTuple):
-    spot: Spot | None = None
+    """What a worker says when it can't finish an order."""
+
+    method: RunningMethod | None = None
     heaviest: int = NONE
-    """The seat whose code took the most memory, if that was weighed."""
-    raised: str = ""
+    """The seat whose code took the most memory, if that was measured."""
+    cause: str = ""
+
+
+class Inspector:
+    """Stands in for the activity, and so can look for faults after each call of a seat's code. It is slow."""
+
+    def __init__(self, activity: MutableSequence[int], after_call: Callable[[], object]) -> None:
+        self._activity, self._after_call = activity, after_call
+
+    def __getitem__(self, index: int) -> int:
+        return self._activity[index]
+
+    def __setitem__(self, index: int, value: int) -> None:
+        if self._activity[SEAT] != NONE:
+            self._after_call()
+        self._activity[index] = value
 
 
 class MemoryMeter:
-    """Stands in for the activity, and charges each seat with what memory grew by while its code ran. It is slow."""
+    """Charges the running seat with what memory has grown by."""
 
-    def __init__(self, activity: Any) -> None:
+    def __init__(self, activity: MutableSequence[int]) -> None:
         self._activity, self._process = activity, psutil.Process()
         self._used = self._process.memory_info().rss
         self._grown: Counter[int] = Counter()
 
-    def __setitem__(self, index: int, value: int) -> None:
-        if index == SEAT:
-            self._charge()
-        self._activity[index] = value
-
-    def heaviest(self) -> int:
-        self._charge()
-        return self._grown.most_common(1)[0][0]
-
-    def _charge(self) -> None:
+    def charge(self) -> None:
         before, self._used = self._used, self._process.memory_info().rss
         self._grown[self._activity[SEAT]] += self._used - before
+
+    def heaviest(self) -> int:
+        self.charge()
+        return self._grown.most_common(1)[0][0]
 
 
 class Transcript(io.BytesIO):
@@ -88,41 +98,49 @@ def play(matchup: Matchup, games: range, record: bool) -> tuple[Results, str]:
 
 
 def serve(supervisor: Connection, supervisors_end: Connection, shared: Any) -> None:
-    global _activity
     supervisors_end.close()
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in range(3):
         os.dup2(nowhere, stream)
     sys.stdout = sys.stderr = io.TextIOWrapper(_transcript, "utf-8", "backslashreplace", write_through=True)
-    activity = memoryview(shared).cast("B").cast("q")
     while True:
-        call, weigh = supervisor.recv()
-        _transcript.take()
-        _activity = MemoryMeter(activity) if weigh else activity
-        signal.signal(signal.SIGTERM, partial(_say_last_words, supervisor))
-        answer = _answer(pickle.loads(call))
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        supervisor.send(answer)
+        supervisor.send(_answer(supervisor, memoryview(shared).cast("B").cast("q"), *supervisor.recv()))
 
 
-def _answer(call: Callable[[], object]) -> bytes | StopReport:
+def _answer(supervisor: Connection, activity: Any, pickled_call: bytes, seat: int, inspect: bool) -> bytes:
+    global _activity
+
+    def give_up(cause: str = "", frame: FrameType | None = None) -> NoReturn:
+        supervisor.send(StopReport(_running_method(frame), meter.heaviest() if inspect and frame else NONE, cause))
+        os._exit(1)
+
+    def look_for_faults() -> None:
+        meter.charge()
+        if error := originals.restore():
+            give_up(error.cause)
+
+    call = pickle.loads(pickled_call)
+    _transcript.take()
+    _activity = Inspector(activity, look_for_faults) if inspect else activity
+    meter, originals = MemoryMeter(activity), Originals()
+    signal.signal(signal.SIGTERM, lambda _, frame: give_up(frame=frame))
+    activity[SEAT] = seat  # only now, so that starting the process and importing the arena are charged to no entry
     try:
         try:
-            return pickle.dumps(call(), pickle.HIGHEST_PROTOCOL)
+            answer = call()
         except InputError as error:
-            return pickle.dumps(InputError(str(error.cause), error.path, error.line))
+            answer = InputError(str(error.cause), error.path, error.line)
+        look_for_faults()
+        return pickle.dumps(answer, pickle.HIGHEST_PROTOCOL)
     except BaseException as error:
-        return StopReport(raised=traceback.format_exception_only(error)[-1].strip())
+        give_up(f"it raised {traceback.format_exception_only(error)[-1].strip()}")
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
-def _say_last_words(supervisor: Connection, _: int, frame: FrameType | None) -> None:
-    supervisor.send(StopReport(_spot(frame), _activity.heaviest() if isinstance(_activity, MemoryMeter) else NONE))
-    os._exit(1)
-
-
-def _spot(innermost: FrameType | None) -> Spot | None:
+def _running_method(innermost: FrameType | None) -> RunningMethod | None:
     """The line is the method's first, since the one that a loop has reached differs from run to run."""
-    for frame, _ in reversed(list(traceback.walk_stack(innermost))):
+    for frame, _ in reversed(list(traceback.walk_stack(innermost))) if innermost else ():
         if isinstance(node := frame.f_locals.get("self"), DecisionTreeNode):
-            return Spot(type(node).__name__, frame.f_code.co_filename, frame.f_code.co_firstlineno)
+            return RunningMethod(type(node).__name__, frame.f_code.co_filename, frame.f_code.co_firstlineno)
     return None

@@ -12,13 +12,12 @@ from typing import Any, Protocol
 from arena.errors import InputError
 from arena.usercode.generators import is_generator
 from arena.usercode.ownership import code_objects, is_users, module_name
+from arena.usercode.patches import BOOKKEEPING
 from arena.usercode.snapshot import CACHED, WRAPPERS, Snapshot, UncopyableIterator
 
 Variable = tuple[object, str]
 """A name in a module's globals, a class, an object, a function or a closure's cell."""
 _ABSENT = object()
-_BOOKKEEPING = {"__slotnames__", "__annotations__", "__annotations_cache__", "__warningregistry__"}
-"""What Python itself adds to a class or a module as it is used."""
 
 
 class Program(Protocol):
@@ -56,7 +55,7 @@ class SharedState:
         try:
             return (
                 any(now is not then for now, then in zip(_read_all(self.variables.values()), self._fresh, strict=True))
-                or any(vars(owner).keys() - names - _BOOKKEEPING for owner, names in self._open_ended)
+                or any(vars(owner).keys() - names - BOOKKEEPING for owner, names in self._open_ended)
                 or any(cached.cache_info().currsize for cached in self._caches)
                 or not Snapshot(_read_all(self._mutable)).equals(Snapshot(self._data.copy()))
             )

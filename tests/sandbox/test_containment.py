@@ -202,4 +202,4 @@ def test_the_contest_config_has_fog_and_takes_tree_files_only(write):
     write("class/b.py", scripted())
     run = arena.tournament("contest", wumpuses="class", games=5)
     assert run.folder.manifest.settings.fog == 3
-    assert statuses(run)["a"] == "ok" and "--no-python" in statuses(run)["b"]
+    assert statuses(run)["a"] == "ok" and "python: false" in statuses(run)["b"]
