@@ -104,7 +104,7 @@ def test_the_heat_map_puts_each_mean_in_its_cell(unsolved):
     means = run.games.groupby(["wumpus", "hunter"], observed=True).turns.mean()
     columns = ["still", "random"]
     rows = [[row, *(f"{means[row, column]:.2f}" for column in columns)] for row in ("chaser", "wanderer")]
-    assert figure("heat-map.svg")[2:10] == [*columns, *rows[0], *rows[1]]
+    assert figure("heat-map.svg")[1:9] == [*columns, *rows[0], *rows[1]]
 
 
 def test_the_replays_show_the_leader_winning_and_losing():

@@ -118,7 +118,7 @@ def _trends(table: pd.DataFrame, strokes: Mapping[str, Stroke], parameter: Param
             charts.append(line_chart(title, lines, "grid size", width=width, log="xy"))
         else:
             row = best_row(rows[rows["games"] > 0], parameter.role)
-            callout = Callout(f"best: {parameter.name}={row.x:g}, {turns(row.mean_turns)}", row.x, row.mean_turns)
+            callout = Callout(f"best: {parameter.name}={row.x:g} ({turns(row.mean_turns)})", row.x, row.mean_turns)
             charts.append(line_chart(title, lines, parameter.name, width=width, callouts=[callout]))
     return Panels(charts, list(legend), len(groups) - len(charts), table["limit_rate"][table["games"] > 0].any())
 

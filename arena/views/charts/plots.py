@@ -119,7 +119,7 @@ def _draw(axes: Axes, line: Line, shade: float, steps: bool) -> None:
         axes.fill_between(x, *line.interval, color=colour, alpha=shade, linewidth=0)
     if line.interval is not None or len(x) == 1:
         fills = np.where(np.broadcast_to(line.capped, len(x)), PAPER, colour).tolist()
-        axes.scatter(x, y, 5 if colour == FAINT else 15, fills, edgecolors=colour, linewidths=1, zorder=2)
+        axes.scatter(x, y, 5 if colour == FAINT else 22, fills, edgecolors=colour, linewidths=1, zorder=2)
 
 
 def _tick_the_values(axes: Axes, values: NDArray[np.float64]) -> None:
@@ -133,7 +133,7 @@ def _tick_the_values(axes: Axes, values: NDArray[np.float64]) -> None:
 def _call_out(axes: Axes, callout: Callout) -> None:
     point = callout.x, callout.y
     across, up = (axes.transScale + axes.transLimits).transform(point)
-    axes.plot(*point, "o", markersize=9, markerfacecolor="none", markeredgecolor=INK, zorder=4)
+    axes.plot(*point, "o", markersize=10, markerfacecolor="none", markeredgecolor=INK, zorder=4)
     axes.annotate(
         printable(callout.text),
         point,

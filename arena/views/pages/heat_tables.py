@@ -1,4 +1,4 @@
-"""Tables of mean turns, shaded so that the darker a cell, the further it is behind the best."""
+"""Tables of mean turns, shaded so that the bluer a cell, the further it is behind the best."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -16,7 +16,7 @@ from arena.views.pages.rendering import render
 from arena.views.wording import short_names, text_width, turns
 
 MOST_SETTINGS, MOST_PANELS, MOST_VALUES = 24, 12, 50
-DARKEST = 0.55
+DEEPEST = 0.55
 
 
 class HeatCell(NamedTuple):
@@ -29,12 +29,12 @@ class HeatTable(NamedTuple):
     title: str
     columns: list[str]
     rows: list[tuple[str, list[HeatCell]]]
-    corner: str = ""
+    corner: tuple[str, ...] = ()
     remark: str = ""
 
     def svg(self) -> str:
         names, heads = short_names([name for name, _ in self.rows]), short_names(self.columns, 22)
-        left = text_width([self.corner, *names])
+        left = text_width([*self.corner, *names])
         column = text_width([*heads, *(cell.text for _, cells in self.rows for cell in cells)])
         width = max(left + column * len(heads), text_width([self.title, self.remark]) * 6 // 5)
         sizes = {"left": left, "column": column, "width": width}
@@ -71,12 +71,12 @@ def sweep_tables(sweeps: Sweeps, down: Parameter, across: Parameter) -> Iterator
         remark = f"Best: {names[0]}={_value(best.x)}, {names[1]}={_value(best.y)}, at {turns(best.mean_turns)} turns."
         remark += " Only some of the values are shown." * (len(xs) * len(ys) < len(cells))
         title = f"{wumpus} against {setting_name(*setting)}"
-        yield HeatTable(title, list(map(_value, ys)), lines, f"{names[0]} ↓  {names[1]} →", remark)
+        yield HeatTable(title, list(map(_value, ys)), lines, (f"{names[1]} →", f"{names[0]} ↓"), remark)
 
 
 def _cells(rows: pd.DataFrame, best: float, spread: float) -> Iterator[HeatCell]:
-    """`spread` is the ratio to the best that gets the darkest shade."""
-    shades = DARKEST * np.abs(np.log(rows["mean_turns"] / best)) / np.log(max(1.5, spread))
+    """`spread` is the ratio to the best that gets the deepest shade."""
+    shades = DEEPEST * np.abs(np.log(rows["mean_turns"] / best)) / np.log(max(1.5, spread))
     for row, shade in zip(rows.itertuples(), shades, strict=True):
         rate = percent(row.capture_rate) if row.capture_rate < 0.01 else f"{row.capture_rate:.0%}"
         aside = " (errors)" if row.errors else "" if rate == "100%" else f" ({rate})"

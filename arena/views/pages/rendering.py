@@ -45,8 +45,8 @@ class Templates:
 
 
 def prose(text: str) -> Markup:
-    """A description or message, with what it has in backticks set as code."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(printable(text))))
+    """A description or message, with flags and what it has in backticks set as code."""
+    return Markup(re.sub(r"`([^`]+)`|(?<= )(--[a-z][a-z-]+)", r"<code>\1\2</code>", str(escape(printable(text)))))
 
 
 _PLAIN = Templates()
