@@ -133,7 +133,7 @@ class Run:
             for warning in replay.warnings:
                 warnings.warn(printable(f"{key.wumpus} against {key.hunter}, game {game}: {warning}"), stacklevel=2)
             parts += (tables.turns_rows(key, moves) for moves in replay.moves())
-        return tables.data_frame("turns", parts)
+        return tables.data_frame(self.folder, "turns", parts)
 
     def report(self, exact: bool = False) -> Path:
         """Write `report.html` and its figures in the run's folder, and return the page's path."""
@@ -143,7 +143,7 @@ class Run:
         return write_report(findings(self.reports, exact), {})
 
     def _table(self, name: str) -> pd.DataFrame:
-        return tables.data_frame(name, tables.pieces(self.folder, name))
+        return tables.data_frame(self.folder, name, tables.pieces(self.folder, name))
 
 
 def load(path: str | os.PathLike[str]) -> Run:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from arena.api.run import Run
@@ -10,7 +11,6 @@ from arena.runner.tournament import play_tournament
 from arena.settings.request import Request, make_request
 from arena.stats.gate import objections
 from arena.stats.reports import Reports
-from arena.store.folder import RunFolder
 from arena.store.reports import StoredReports
 from arena.text import printable
 
@@ -20,9 +20,9 @@ def tournament(config: str | os.PathLike[str] | None = None, *, progress: bool |
 
     What is played: `wumpuses`, `hunters`, `nodes`, `grids`, `maps`, `teams`, `games`, `seed`, `max_turns`, `hold`,
     `fog`, `start`, `baseline`, `record`, `until_sure` and `margin`. How: `workers`, `engine`, `out`, `resume`,
-    `report`, `scheduler` (an address or a Dask client), `python`, `time_limit` and `memory_limit`. These override
-    `config`, which is a file or a built-in config's name. Bad input raises `InputError` before any game is played.
-    An `expect` that is not met raises `AssertionError`, once the run is stored.
+    `update`, `report`, `scheduler` (an address or a Dask client), `python`, `time_limit` and `memory_limit`. These
+    override `config`, which is a file or a built-in config's name. Bad input raises `InputError` before any game is
+    played. An `expect` that is not met raises `AssertionError`, once the run is stored.
     """
     request = make_request(config, **settings)
     run = run_request(request, Progress(progress))
@@ -42,16 +42,20 @@ def run_request(
     say: Callable[[str], object] | None = None,
 ) -> Run:
     """The reports are written, and given to `show`, after Ctrl-C too."""
-    runs: list[Run] = []
+    pages: list[Path] = []
 
-    def finish(folder: RunFolder) -> None:
-        runs.append(run := Run(folder, trusted=True))
-        run.reports.write()
-        page = run.report() if request.options.report else None
-        # Only now, because printing ends the command if its reader has gone, as `head` does.
-        show(run.reports)
-        if page:
-            (say or progress.note)(f"Report: {page}")
+    def show_all(reports: StoredReports) -> None:
+        show(reports)
+        if pages:
+            (say or progress.note)(f"Report: {pages[-1]}")
 
-    play_tournament(request, progress, finish)
-    return runs[0]
+    run = _run_of(play_tournament(request, progress, lambda reports: pages.append(_run_of(reports).report()), show_all))
+    if say is None and run.folder.has_cut_its_recording:
+        progress.note(run.folder.what_was_recorded())
+    return run
+
+
+def _run_of(reports: StoredReports) -> Run:
+    run = Run(reports.run, trusted=True)
+    run.reports = reports
+    return run

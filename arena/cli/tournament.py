@@ -14,7 +14,7 @@ from arena.cli._options import setting
 @_options.seed
 @_options.rules
 @setting("baseline", "NAME", "The Wumpus that the others are compared with. [default: the first not in a folder]")
-@setting("record", "K|all", "Keep the turns of the first K games.")
+@setting("record", "K|all", "Keep the turns of the first K games. [default: 100, or fewer if that is much]")
 @setting("until_sure", None, "Stop as soon as every comparison has a verdict; --games is the cap.")
 @setting("margin", "TURNS", "Find two Wumpuses the same if their mean turns differ by less than this.")
 @setting("expect", "FIGURE=LOW..HIGH", "Exit with status 1 unless every matchup's interval is inside.", multiple=True)
@@ -22,6 +22,7 @@ from arena.cli._options import setting
 @setting("engine", "auto|python", "auto compiles what it can.")
 @setting("out", "DIR", "The run's folder. [default: a new one under results/]")
 @setting("resume", None, "Finish the run, or add games or entries to it.")
+@setting("update", None, "Resume, playing again the entries that have changed, and dropping those left out.")
 @setting("report", None, "Also write report.html.")
 @setting("scheduler", "ADDRESS", "Play on the Dask cluster at this address.")
 @_options.python

@@ -113,13 +113,12 @@ def runs_code(run: RunFolder, key: MatchupKey) -> bool:
 
 def games_at_hand(run: RunFolder, key: MatchupKey) -> range:
     """The games that were played and can be replayed without running stored Python."""
-    played = run.games_played
-    return range(min(played, run.manifest.settings.recorded_games) if _obstacle(run, key, 0, trust=False) else played)
+    return range(run.recorded_games([key])[0] if _obstacle(run, key, 0, trust=False) else run.games_played)
 
 
 def needs_trust(run: RunFolder, key: MatchupKey, game: int) -> bool:
     require_game(run.manifest, game)
-    return runs_code(run, key) and _recording(run, game) is None
+    return runs_code(run, key) and game >= run.recorded_games([key])[0]
 
 
 def replay_game(run: RunFolder, key: MatchupKey, game: int, trust: bool = False, **limits: float | None) -> Replay:
@@ -136,8 +135,8 @@ def replay_game(run: RunFolder, key: MatchupKey, game: int, trust: bool = False,
         with Workers(options.limits) as workers:
             results, moves = _play(run, key, game, turns * sum(team_sizes(key.teams)), workers)
         return Replay(key, game, start, lambda: [moves], Ending.of(results, 0, game), stored, was_read=False)
-    if stored and (recording := _recording(run, game)):
-        return Replay(key, game, start, partial(_read, recording, key, game), stored, stored, was_read=True)
+    if block and stored and game < run.recorded_games([key])[0]:
+        return Replay(key, game, start, partial(_read, block, key, game), stored, stored, was_read=True)
     raise InputError(obstacle)
 
 
@@ -163,10 +162,6 @@ def _obstacle(run: RunFolder, key: MatchupKey, game: int, trust: bool) -> str | 
 
 def _block_of(run: RunFolder, game: int) -> Block | None:
     return next((block for block in run.blocks() if game in block.games), None)
-
-
-def _recording(run: RunFolder, game: int) -> Block | None:
-    return _block_of(run, game) if game < run.manifest.settings.recorded_games else None
 
 
 def _play(

@@ -135,6 +135,16 @@ class Fault(NamedTuple):
     message: str
 
 
+class Stop(Fault):
+    """A hang, a crash or too much memory, after which the entry plays no more games."""
+
+    __slots__ = ()
+
+
+CellCounts = NDArray[np.int64]
+"""Two rows: the cells on which hunters were caught, ascending, and how many on each."""
+
+
 @dataclass
 class Results:
     """One item, or row, for each game."""
@@ -154,6 +164,8 @@ class Results:
     """For each hunter, where it was caught, as y * width + x, or NONE."""
     fogged: NDArray[np.int64] | None = None
     """As `visits`: those that ended because the node read a position that the fog hid."""
+    cell_counts: CellCounts | None = None
+    """Once they have been counted. Stored results have these in place of `capture_cells`."""
 
     @classmethod
     def blank(cls, matchup: Matchup, games: int) -> Results:
@@ -168,10 +180,15 @@ class Results:
             fogged=np.zeros(nodes, np.int64),
         )
 
-    def captures_by_cell(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-        """The cells on which hunters were caught, ascending, and how many on each."""
+    @property
+    def stops(self) -> list[Stop]:
+        return [fault for fault in self.faults if isinstance(fault, Stop)]
+
+    def captures_by_cell(self) -> CellCounts:
+        if self.cell_counts is not None:
+            return self.cell_counts
         cells = np.zeros(0, np.int32) if self.capture_cells is None else self.capture_cells.ravel()
         if cells.max(initial=0) > 16 * len(cells):  # a counter for every cell would outweigh the captures
-            return np.unique(cells[cells != NONE].astype(np.intp), return_counts=True)
+            return np.array(np.unique(cells[cells != NONE], return_counts=True), np.int64)
         counts = np.bincount(cells - NONE)[1:]
-        return (found := counts.nonzero()[0]), counts[found]
+        return np.array([found := counts.nonzero()[0], counts[found]], np.int64)

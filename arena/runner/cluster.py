@@ -1,32 +1,36 @@
-"""An executor on Dask distributed. Each chunk carries its entries, so the machines need share no disk."""
+"""An executor on Dask distributed. Each task carries its entries, so the machines need share no disk."""
 
 from __future__ import annotations
 
 import hashlib
+import math
 import pickle
 import sys
 import time
 import uuid
-from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, Future
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from arena import version
 from arena.errors import InputError
 from arena.progress import Progress
-from arena.runner.chunk import Chunk, Played, new_halt, play_chunk
-from arena.runner.executor import Ticket
-from arena.runner.schedule import CHUNK_EFFORT, CHUNK_ROWS, effort
+from arena.runner.chunk import new_halt
+from arena.runner.executor import Task, Ticket
 from arena.sandbox.pool import Halt
 from arena.sandbox.workers import Workers
 from arena.settings.options import Limits
 
-FULL_CHUNKS_PER_BUNDLE = 4
+if TYPE_CHECKING:
+    from distributed import Client, Future
+
+T = TypeVar("T")
 SECONDS_TO_CONNECT = 10
 SECONDS_BETWEEN_COUNTS = 2
+NO_WORKERS_LEFT = "Every Dask worker has died or left. Waiting for another; Ctrl-C stops the run."
 # An expression rather than a function of ours, so that a worker with any release, or none, can give its answer.
 ASK_RELEASE = "__import__('importlib').import_module('arena.runner.cluster').release()"
 
@@ -46,89 +50,58 @@ def _code_digest() -> str:
     return hashlib.sha256("".join(texts).encode()).hexdigest()[:8]
 
 
-class Bundle:
-    """Chunks that travel as one task, because Dask spends milliseconds on each task, however small."""
-
-    def __init__(self, submit: Callable[[list[Chunk]], Future[list[Played]]]) -> None:
-        self._submit = submit
-        self._chunks: list[Chunk] = []
-        self._share = 0.0
-        self.future: Future[list[Played]] | None = None
-
-    def add(self, chunk: Chunk) -> Ticket:
-        self._chunks.append(chunk)
-        self._share += _share_of_a_bundle(chunk)
-        if self._share >= 1:
-            self._send()
-        return Ticket(partial(self._result, len(self._chunks) - 1), self._cancel)
-
-    def _send(self) -> Future[list[Played]]:
-        self.future = self.future or self._submit(self._chunks)
-        return self.future
-
-    def _result(self, position: int) -> Played:
-        return self._send().result()[position]
-
-    def _cancel(self) -> None:
-        if self.future and len(self._chunks) == 1:  # in a larger one, the others may still be wanted
-            self.future.cancel()
-
-
-def _share_of_a_bundle(chunk: Chunk) -> float:
-    if chunk.record or not chunk.compiled:
-        return 1
-    chunks_worth = max(effort(chunk.matchup, True) / CHUNK_EFFORT, chunk.matchup.hunters / CHUNK_ROWS)
-    return len(chunk.games) * chunks_worth / FULL_CHUNKS_PER_BUNDLE
-
-
 class ClusterExecutor:
-    def __init__(self, client: Any, limits: Limits) -> None:
-        self._client, self._limits, self.token = client, limits, uuid.uuid4().hex
-        self._executor, self._bundle = client.get_executor(pure=False), Bundle(self._submit)
-        self._threads, self._counted_at = 0, -float("inf")
+    task_effort = 1 << 30
+    """About half a second, because Dask spends milliseconds on each task, however small."""
+
+    def __init__(self, client: Client, limits: Limits, progress: Progress) -> None:
+        self._client, self._limits, self._progress, self._token = client, limits, progress, uuid.uuid4().hex
+        self._threads, self._counted_at = 1, -math.inf
 
     @property
     def size(self) -> int:
         """Workers may come and go."""
         if time.monotonic() > self._counted_at + SECONDS_BETWEEN_COUNTS:
-            self._threads, self._counted_at = sum(self._client.nthreads().values()), time.monotonic()
-        return max(1, self._threads) * FULL_CHUNKS_PER_BUNDLE
+            before, self._threads = self._threads, sum(self._client.nthreads().values())
+            self._counted_at = time.monotonic()
+            if before and not self._threads:
+                self._progress.note(NO_WORKERS_LEFT)
+        return max(1, self._threads)
 
-    def play(self, chunk: Chunk) -> Ticket:
-        if _share_of_a_bundle(chunk) >= 1:
-            return Bundle(self._submit).add(chunk)
-        if self._bundle.future:
-            self._bundle = Bundle(self._submit)
-        return self._bundle.add(chunk)
+    def start(self, task: Task[T]) -> Ticket[T]:
+        # Pickled here, so that a worker that joins late can compare releases before it reads anything.
+        work = pickle.dumps((task, self._limits))
+        future = self._client.submit(run_on_worker, release(), self._token, work, pure=False)
+        return Ticket(partial(self._result, future), future.cancel)
 
     def close(self) -> None:
-        """Call off what is waiting or running, and end the processes that the workers started."""
+        """Halt what is running, and end the processes that the workers started."""
         with suppress(OSError, RuntimeError):
             if self._client.status == "running":
-                self._executor.shutdown(wait=False)
-                self._client.run(dismiss, self.token, self._limits, on_error="ignore")
+                self._client.run(dismiss, self._token, self._limits, on_error="ignore")
 
-    def _submit(self, chunks: list[Chunk]) -> Future[list[Played]]:
-        # Pickled here, so that a worker that joins late can compare releases before it reads anything.
-        work = pickle.dumps((chunks, self._limits))
-        return self._executor.submit(play_on_worker, release(), self.token, work)  # type: ignore[no-any-return]
+    def _result(self, future: Future) -> Any:
+        while self.size and not future.done():  # counting the workers notices when none is left
+            with suppress(TimeoutError):
+                return future.result(SECONDS_BETWEEN_COUNTS)
+        return future.result()
 
 
 @contextmanager
-def cluster_executor(scheduler: Any, limits: Limits, progress: Progress) -> Iterator[ClusterExecutor]:
+def cluster_executor(scheduler: str | Client, limits: Limits, progress: Progress) -> Iterator[ClusterExecutor]:
     """`scheduler` is an address, or a client, which is left open."""
     try:
         import distributed
     except ImportError:
         raise InputError("a scheduler needs Dask: pip install 'wumpus-arena[cluster]'") from None
     with ExitStack() as stack:
-        client = stack.enter_context(_connect(distributed, scheduler)) if isinstance(scheduler, str) else scheduler
+        client = stack.enter_context(_connect(scheduler)) if isinstance(scheduler, str) else scheduler
         if not client.nthreads():
             progress.note("The scheduler has no workers yet. Waiting for one.")
             client.wait_for_workers(1)
         for address, theirs in client.run(eval, ASK_RELEASE, on_error="return").items():
             _require_release(theirs if isinstance(theirs, str) else f"no usable arena ({theirs})", release(), address)
-        executor = ClusterExecutor(client, limits)
+        executor = ClusterExecutor(client, limits, progress)
         try:
             yield executor
         except (distributed.KilledWorker, CancelledError) as error:
@@ -137,9 +110,11 @@ def cluster_executor(scheduler: Any, limits: Limits, progress: Progress) -> Iter
             executor.close()
 
 
-def _connect(distributed: Any, address: str) -> Any:
+def _connect(address: str) -> Client:
+    from distributed import Client
+
     try:
-        return distributed.Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+        return Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"can't reach a Dask scheduler at {address}: {error}") from None
 
@@ -161,14 +136,14 @@ def _workers(limits: Limits) -> Workers:
     return _pools.setdefault(limits, Workers(limits, quiet=True))
 
 
-def play_on_worker(clients_release: str, token: str, work: bytes) -> list[Played]:
+def run_on_worker(clients_release: str, token: str, work: bytes) -> object:
     from distributed import get_worker
 
     _require_release(release(), clients_release, get_worker().address)
-    chunks, limits = pickle.loads(work)
+    task, limits = pickle.loads(work)
     halt = _halts.setdefault(token, new_halt())
     try:
-        return [play_chunk(chunk, _workers(limits), halt) for chunk in chunks]
+        return task(_workers(limits), halt)
     finally:
         if halt[0]:  # it was called off, and outlasted the run
             dismiss(token, limits)

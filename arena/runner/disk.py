@@ -1,61 +1,61 @@
-"""Whether the run will fit on the disk: by a low estimate before it starts, then by the blocks that it writes."""
+"""Whether the run will fit on the disk: by a low estimate before it starts, then by the files that it writes."""
 
 import errno
 import shutil
 from pathlib import Path
 
+from tqdm import tqdm
+
 from arena.errors import InputError
-from arena.settings.values import Settings, team_sizes
-from arena.store.blocks import GAMES, TURNS, Block
+from arena.runner.pipeline import Pipeline
+from arena.settings.values import Settings
+from arena.store.block_file import GAMES, TURNS
 
 BYTES_PER_GAME = 0.5
 BYTES_PER_MOVE = 2
-TELLING_SIZE = 1 << 16
-"""A smaller file is too much footer to say what its games cost."""
+TRIAL_GAMES = 16
+SMALLEST_SAMPLE = 1 << 16
+"""In a smaller file, the footer's share hides what a game costs."""
 
 
-def require_room(folder: Path, settings: Settings, pairings: int) -> None:
-    """`pairings` is Wumpus entries × hunter entries. What the folder already holds counts towards the need."""
-    characters = sum(sum(team_sizes(teams)) for teams in settings.teams)
-    turns = sum(1 if settings.start else min(settings.max_turns, board.grid // 2) for board in settings.boards)
-    games = settings.games * len(settings.boards) * len(settings.teams)
-    need = pairings * (games * BYTES_PER_GAME + settings.recorded_games * turns * characters * BYTES_PER_MOVE)
+def require_room(folder: Path, settings: Settings, pipeline: Pipeline) -> None:
+    """If the longest possible games could not be recorded, a few are played to see how long they really are."""
+    matchups = pipeline.schedule.matchups
+    recorded = 0 if settings.record is None else settings.recorded_games  # the default keeps itself small
+    need = len(matchups) * settings.games * BYTES_PER_GAME
+    most_moves = recorded * sum(matchup.most_moves for matchup in matchups.values())
+    if not _shortfall(folder, need) and _shortfall(folder, need + most_moves * BYTES_PER_MOVE):
+        trials = [pipeline.schedule.trial(key, range(min(recorded, TRIAL_GAMES))) for key in matchups]
+        for matchup, results in zip(matchups.values(), pipeline.results(trials), strict=True):
+            need += recorded * results.turns.mean() * matchup.characters * BYTES_PER_MOVE
     if shortfall := _shortfall(folder, need):
         raise InputError(shortfall, str(folder))
 
 
 class Forecast:
     def __init__(self, folder: Path, settings: Settings) -> None:
-        self._folder, self._settings = folder, settings
-        self._rates: dict[str, float] = {}
+        self._folder = folder
+        self._needs: dict[str, float] = {}
+        self._totals = {GAMES: settings.games, TURNS: settings.recorded_games}
 
-    def check(self, block: Block) -> None:
-        """The first block that is large enough to tell by settles it, for games and for turns."""
-        recorded = range(self._settings.recorded_games)[block.games.start : block.games.stop]
-        totals = {GAMES: self._settings.games, TURNS: self._settings.recorded_games}
-        for path, games in zip(block.paths, (block.games, recorded), strict=False):
-            if path.parent.name not in self._rates and (size := path.stat().st_size) >= TELLING_SIZE:
-                self._rates[path.parent.name] = size / len(games)
-                need = sum(rate * totals[table] for table, rate in self._rates.items())
-                if shortfall := _shortfall(self._folder, need):
-                    raise OSError(errno.ENOSPC, shortfall)
+    def check(self, path: Path, games: range) -> None:
+        """The first file that is large enough to judge by settles it, for games and for turns."""
+        table = path.parent.name
+        if table not in self._needs and (size := path.stat().st_size) >= SMALLEST_SAMPLE:
+            self._needs[table] = size * self._totals[table] / (min(games.stop, self._totals[table]) - games.start)
+            if shortfall := _shortfall(self._folder, sum(self._needs.values())):
+                raise OSError(errno.ENOSPC, shortfall)
 
 
 def _shortfall(folder: Path, need: float) -> str | None:
+    """What the folder already holds counts towards the need."""
     existing = next(path for path in (folder.absolute(), *folder.absolute().parents) if path.exists())
     free = shutil.disk_usage(existing).free
     need -= sum(path.stat().st_size for table in (GAMES, TURNS) for path in folder.glob(f"{table}/*.parquet"))
     if need <= free:
         return None
+    needed, left = (tqdm.format_sizeof(size, "B") for size in (need, free))
     return (
-        f"this run can't fit on the disk: it needs about {_size(need)} or more, and {_size(free)} is free; "
+        f"this run can't fit on the disk: it needs about {needed} or more, and {left} is free; "
         "play or record fewer games, or choose another --out"
     )
-
-
-def _size(count: float) -> str:
-    for unit in "kB", "MB", "GB", "TB":
-        count /= 1000
-        if count < 1000 or unit == "TB":
-            break
-    return f"{count:,.1f} {unit}"

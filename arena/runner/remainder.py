@@ -1,73 +1,76 @@
-"""What is left to play of a run, given the blocks that its folder already holds."""
+"""What a run's folder already holds, and so what is left to play."""
 
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
-from arena.runner.pipeline import Forfeits, Job
-from arena.runner.schedule import Schedule
+from arena.runner.pipeline import Forfeits, Missing
 from arena.store.atomic import UNFINISHED
-from arena.store.blocks import GAMES, TURNS, Block
+from arena.store.block_file import GAMES, TURNS
 from arena.store.folder import RunFolder
-from arena.store.manifest import MatchupKey
+from arena.store.manifest import Manifest, StoredKey
+
+
+class Saved(NamedTuple):
+    """An intact file of a block."""
+
+    games: range
+    paths: list[Path]
+    keys: frozenset[StoredKey]
+    stops: list[tuple[str, StoredKey]]
+
+
+def saved_files(run: RunFolder) -> tuple[list[Saved], list[Path]]:
+    """With the damaged ones."""
+    saved, damaged = [], []
+    keys: dict[str, frozenset[StoredKey]] = {}  # by digest, so that each set is in memory once
+    for file in run.files():
+        if file.is_intact():
+            stops = [(role, key) for key, entry in file.index.items() for role in entry.stopped]
+            saved.append(Saved(file.games, file.paths, keys.setdefault(file.digest, frozenset(file.index)), stops))
+        else:
+            damaged.append(file.path)
+    return saved, damaged
 
 
 class Remainder:
-    def __init__(self, run: RunFolder) -> None:
-        self.run, self.forfeits = run, Forfeits()
-        self.kept: dict[range, Path] = {}
-        """The intact blocks, in order. Some may lack a late entry."""
-        self.damaged: list[Path] = []
-        self.games_kept = 0
-        """Over all matchups."""
-        self._files: set[Path] = set()
-        reached = 0
-        for block in self._intact_blocks():
-            if reached <= block.games.start and block.games.stop <= run.manifest.settings.games:
-                self._keep(block)
-                reached = block.games.stop
+    def __init__(self, manifest: Manifest, saved: list[Saved]) -> None:
+        self.manifest = manifest
+        self._by_stored = {stored: key for key, stored in manifest.stored_keys.items()}
+        self.kept = [file for file in saved if not file.keys.isdisjoint(self._by_stored)]
+        self.reached = max((file.games.stop for file in self.kept), default=0)
+        self.behind = list(self._behind())
+        """What is missing before the last saved game: late entries' games, and those of damaged files."""
 
-    def tidy(self) -> None:
-        """Remove the damaged and superseded files, and those that a killed process left unfinished."""
-        folder = self.run.absolute_path
+    @property
+    def games_kept(self) -> int:
+        """Over all matchups."""
+        return self.reached * len(self._by_stored) - sum(len(each.games) * len(each.keys) for each in self.behind)
+
+    def forfeits(self) -> Forfeits:
+        forfeits = Forfeits()
+        for file in self.kept:
+            for role, stored in file.stops:
+                if stored in self._by_stored:
+                    forfeits.add(role, self._by_stored[stored], file.games)
+        return forfeits
+
+    def tidy(self, folder: Path) -> None:
+        """Remove the damaged files, those that no matchup needs, and those that a killed process left unfinished."""
         stored = [path for name in (GAMES, TURNS) for path in (folder / name).glob("[0-9]*-[0-9]*-*.parquet")]
         drafts = [path for name in ("", GAMES, TURNS) for path in (folder / name).glob(UNFINISHED)]
-        for path in {*stored, *drafts} - self._files:
-            path.unlink()
+        kept = {path for file in self.kept for path in file.paths}
+        for path in (*stored, *drafts):
+            if path not in kept:
+                path.unlink()
 
-    def jobs(self, schedule: Schedule, workers: int) -> Iterator[Job]:
-        for games, keys in self._missing(schedule):
-            for key in keys:
-                for chunk in schedule.chunks(key, games, workers):
-                    yield Job(games, key, chunk, key == keys[-1] and chunk.games.stop == games.stop)
-
-    def reusable(self, block: Block) -> list[MatchupKey]:
-        return [key for key in self.run.manifest.matchups if key in block.index]
-
-    def _missing(self, schedule: Schedule) -> Iterator[tuple[range, list[MatchupKey]]]:
-        matchups, reached = self.run.manifest.matchups, 0
-        for games, path in self.kept.items():
-            yield from ((gap, matchups) for gap in schedule.blocks(range(reached, games.start)))
-            if not self.run.holds_every_matchup(block := Block(path)):
-                yield games, [key for key in matchups if key not in block.index]
+    def _behind(self) -> Iterator[Missing]:
+        reached = 0
+        for games, files in groupby(self.kept, lambda file: file.games):
+            if reached < games.start:
+                yield Missing(range(reached, games.start), self.manifest.matchups)
+            held = frozenset().union(*(file.keys for file in files))
+            if late := [key for stored, key in self._by_stored.items() if stored not in held]:
+                yield Missing(games, late, is_one_block=True)
             reached = games.stop
-        yield from ((gap, matchups) for gap in schedule.blocks(range(reached, self.run.manifest.settings.games)))
-
-    def _intact_blocks(self) -> Iterator[Block]:
-        """A kill can leave a block beside the one that it was to replace. The fuller one comes first."""
-        paths = [block.path for block in self.run.block_files()]
-        for block in map(Block, sorted(paths, key=self._order)):
-            if block.is_intact():
-                yield block
-            else:
-                self.damaged.append(block.path)
-
-    def _order(self, path: Path) -> tuple[int, bool]:
-        return Block(path).games.start, not self.run.holds_every_matchup(Block(path))
-
-    def _keep(self, block: Block) -> None:
-        self.kept[block.games] = block.path
-        self._files.update(block.paths)
-        for key in self.reusable(block):
-            self.games_kept += len(block.games)
-            for role in block.index[key].stopped:
-                self.forfeits.add(role, key, block.games)

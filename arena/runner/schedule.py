@@ -1,23 +1,59 @@
-"""How games are cut up. Nothing depends on timing, so equal runs give equal files.
+"""How games are cut up. Blocks and recorded chunks depend on the run alone, so equal runs give equal files.
 
 A block is a range of game numbers across all matchups, so a run that stops early is still balanced. A chunk is part
 of one matchup's share of a block. Effort is a rough count of the turns that the compiled engine could play in the time.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
-from arena.game.matchup import Matchup
-from arena.runner.chunk import Chunk
-from arena.settings.values import Settings
-from arena.store.manifest import MatchupKey
+from arena.game.matchup import Matchup, MatchupKey
+from arena.runner.chunk import Chunk, Played, play_chunk
+from arena.runner.recording import record_what_fits, turns_allowed
+from arena.sandbox.pool import Halt
+from arena.sandbox.workers import Workers
+from arena.settings.values import DEFAULT_RECORD, Settings
 
 PYTHON_SLOWDOWN = 256
 FIRST_COMPILED_BLOCK, SHORTEST_COMPILED_BLOCK, FIRST_PYTHON_BLOCK = 1 << 12, 1 << 7, 1 << 5
 BLOCK_EFFORT, CHUNK_EFFORT = 1 << 31, 1 << 25
-BLOCK_ROWS, MOST_BLOCK_ROWS, CHUNK_ROWS = 1 << 20, 1 << 24, 1 << 17
+BLOCK_ROWS, MOST_BLOCK_ROWS, CHUNK_ROWS = 1 << 20, 1 << 22, 1 << 17
 BLOCK_MOVES, CHUNK_MOVES = 1 << 26, 1 << 19
-FEWEST_COMPILED_GAMES = 64
+FEWEST_COMPILED_GAMES = 128
 CHUNKS_PER_WORKER = 4
+
+
+class Job(NamedTuple):
+    """A chunk, and its place in the run."""
+
+    block: range
+    key: MatchupKey
+    chunk: Chunk
+    turns_allowed: int = 0
+    """For a chunk that records as many of its games as fit."""
+    is_last: bool = False
+    """Of its block."""
+
+    @property
+    def effort(self) -> int:
+        return len(self.chunk.games) * effort(self.chunk.matchup, self.chunk.compiled)
+
+    @property
+    def most_rows(self) -> int:
+        matchup, games = self.chunk.matchup, len(self.chunk.games)
+        turns = games * matchup.rules.max_turns if self.chunk.record else self.turns_allowed
+        return games * matchup.hunters + turns * matchup.characters
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is only the compiled engine's work, with no moves to send back."""
+        return self.chunk.compiled and not (self.chunk.record or self.turns_allowed)
+
+    def play(self, workers: Workers, halt: Halt) -> tuple[Played, int]:
+        """With the number of games that it recorded."""
+        if self.turns_allowed:
+            return record_what_fits(self.chunk, self.turns_allowed, workers, halt)
+        return play_chunk(self.chunk, workers, halt), self.chunk.record * len(self.chunk.games)
 
 
 def typical_turns(matchup: Matchup) -> int:
@@ -32,43 +68,59 @@ def effort(matchup: Matchup, compiled: bool) -> int:
 
 class Schedule:
     def __init__(self, matchups: Mapping[MatchupKey, Matchup], settings: Settings, engine: str) -> None:
-        self._matchups, self._recorded = matchups, settings.recorded_games
-        self._all_games = settings.games * len(matchups)
-        self._compiled = {key: engine == "auto" and matchup.is_compiled for key, matchup in matchups.items()}
+        self.matchups, self.settings = matchups, settings
+        self.is_compiled = {key: engine == "auto" and matchup.is_compiled for key, matchup in matchups.items()}
+        self._effort = {key: effort(matchup, self.is_compiled[key]) for key, matchup in matchups.items()}
         rows = sum(matchup.hunters for matchup in matchups.values())
         moves = sum(typical_turns(matchup) * matchup.characters for matchup in matchups.values())
-        affordable = BLOCK_EFFORT // sum(map(self._effort, matchups))
+        affordable = BLOCK_EFFORT // sum(self._effort.values())
         first = min(FIRST_COMPILED_BLOCK, max(SHORTEST_COMPILED_BLOCK, affordable))
         self._shortest = max(
-            1, min(first if all(self._compiled.values()) else FIRST_PYTHON_BLOCK, MOST_BLOCK_ROWS // rows)
+            1, min(first if all(self.is_compiled.values()) else FIRST_PYTHON_BLOCK, MOST_BLOCK_ROWS // rows)
         )
         self._longest = min(BLOCK_ROWS // rows, affordable)
         self._longest_recorded = min(self._longest, BLOCK_MOVES // moves)
 
     @property
     def compiles(self) -> bool:
-        return any(self._compiled.values())
+        return any(self.is_compiled.values())
+
+    def effort(self, games: int, keys: Sequence[MatchupKey]) -> int:
+        return games * sum(map(self._effort.__getitem__, keys))
 
     def blocks(self, games: range) -> Iterator[range]:
         """Each is as long as all before it, up to a cap, so small runs save early and large ones keep few files."""
         start = games.start
         while start < games.stop:
-            longest = self._longest_recorded if start < self._recorded else self._longest
+            longest = self._longest_recorded if start < self.settings.recorded_games else self._longest
             stop = min(games.stop, start + max(self._shortest, min(start, longest)))
             yield range(start, stop)
             start = stop
 
-    def chunks(self, key: MatchupKey, block: range, workers: int) -> Iterator[Chunk]:
-        matchup, compiled = self._matchups[key], self._compiled[key]
-        fewest = FEWEST_COMPILED_GAMES if compiled else 1
-        size = max(fewest, min(CHUNK_ROWS // matchup.hunters, CHUNK_EFFORT // self._effort(key)))
-        # A recorded chunk is a row group of the turns file, so its size must not depend on the workers.
-        recorded_size = max(1, min(size, CHUNK_MOVES // matchup.most_moves))
-        shared_size = max(fewest, min(size, self._all_games // (CHUNKS_PER_WORKER * workers)))
-        kept = max(0, self._recorded - block.start)
-        for games, step, record in (block[:kept], recorded_size, True), (block[kept:], shared_size, False):
-            for start in range(0, len(games), step):
-                yield Chunk(matchup, games[start : start + step], record, compiled)
+    def jobs(self, block: range, keys: Sequence[MatchupKey], workers: int) -> list[Job]:
+        share = self.settings.games * len(keys) // (CHUNKS_PER_WORKER * workers)
+        *jobs, last = (job for key in keys for job in self._jobs(block, key, share))
+        return [*jobs, last._replace(is_last=True)]
 
-    def _effort(self, key: MatchupKey) -> int:
-        return effort(self._matchups[key], self._compiled[key])
+    def trial(self, key: MatchupKey, games: range) -> Job:
+        """Games that belong to no block."""
+        return Job(range(0), key, Chunk(self.matchups[key], games, False, self.is_compiled[key]))
+
+    def _jobs(self, block: range, key: MatchupKey, share: int) -> Iterator[Job]:
+        matchup, compiled, games = self.matchups[key], self.is_compiled[key], block
+        fewest = FEWEST_COMPILED_GAMES if compiled else 1
+        size = max(fewest, min(CHUNK_ROWS // matchup.hunters, CHUNK_EFFORT // self._effort[key]))
+        recorded = block[: max(0, self.settings.recorded_games - block.start)]
+        if recorded and self.settings.record is None:
+            allowed = turns_allowed(matchup, len(self.matchups), compiled)
+            if allowed < DEFAULT_RECORD * matchup.rules.max_turns:
+                # The Python engine is too slow to play earlier games again, just to learn their lengths.
+                if allowed and (compiled or not block.start):
+                    yield Job(block, key, Chunk(matchup, recorded[:size], False, compiled), allowed)
+                    games = block[len(recorded[:size]) :]
+                recorded = block[:0]
+        recorded_size = max(1, min(size, CHUNK_MOVES // matchup.most_moves))
+        shared_size = max(fewest, min(size, share))
+        for part, step, record in (recorded, recorded_size, True), (games[len(recorded) :], shared_size, False):
+            for start in range(0, len(part), step):
+                yield Job(block, key, Chunk(matchup, part[start : start + step], record, compiled))

@@ -1,126 +1,131 @@
 """A tournament, from request to stored run."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import ExitStack, closing
-from itertools import groupby
 from pathlib import Path
 
 from arena.progress import Progress
 from arena.runner import disk
-from arena.runner.chunk import Played
 from arena.runner.executor import Executor, LocalExecutor
 from arena.runner.lineup import Lineup
-from arena.runner.pipeline import Job, in_order
+from arena.runner.pipeline import Missing, Pipeline
 from arena.runner.remainder import Remainder
-from arena.runner.resume import require_resumable, run_meant
+from arena.runner.resume import resume, run_meant
+from arena.runner.saving import save_blocks
 from arena.runner.schedule import Schedule
 from arena.sandbox.workers import Workers
 from arena.settings.options import Options
 from arena.settings.request import Request
-from arena.store.block_writer import write_block
-from arena.store.blocks import Block, Stop
-from arena.store.folder import MANIFEST, RunFolder, locked, require_no_run
+from arena.stats.tally import Tally
+from arena.store.folder import MANIFEST, PAGE, RunFolder, locked, require_no_run
 from arena.store.manifest import Manifest
 from arena.store.outputs import RESULTS, output_folder
-from arena.text import counted
+from arena.store.reports import StoredReports
 
 COMPILING = "Compiling the engine and the nodes. This is done once, and later runs start at once."
-INTERRUPTED = "Interrupted; writing the reports so far, which Ctrl-C again skips."
+INTERRUPTED = "Interrupted; writing the reports so far."
 HOW_TO_GO_ON = "The same command with --resume goes on from the games saved in {}."
+Output = Callable[[StoredReports], object]
 
 
 def play_tournament(
-    request: Request, progress: Progress, finish: Callable[[RunFolder], object] = lambda _: None
-) -> RunFolder:
-    """`finish` is called while the folder is still locked: at the end, or after Ctrl-C, which is then raised again."""
+    request: Request, progress: Progress, write_page: Output = lambda _: None, show: Output = lambda _: None
+) -> StoredReports:
+    """After Ctrl-C too the reports are written and shown, and it is then raised again."""
     options = request.options
-    if options.out and not options.resume:
+    if options.out and not options.resumes:
         require_no_run(options.out)
     with ExitStack() as folder_lock, ExitStack() as executors:
         workers = executors.enter_context(Workers(options.limits, quiet=True))
         local = executors.enter_context(LocalExecutor(options.workers, workers))
         lineup = Lineup(request, local)
-        out = options.out or (run_meant(lineup.manifest) if options.resume else None)
-        disk.require_room(out or RESULTS, lineup.settings, len(lineup.wumpuses) * len(lineup.hunters))
         executor = _cluster(options, progress, executors) if options.scheduler else local
+        schedule = _schedule(lineup, options, progress, executors)
+        out = options.out or (run_meant(lineup.manifest, options.update) if options.resumes else None)
+        disk.require_room(out or RESULTS, lineup.settings, Pipeline(schedule, executor))
         folder = folder_lock.enter_context(output_folder(out))
         folder_lock.enter_context(locked(folder))
-        remainder = _open(folder, lineup.manifest, options, progress)
+        sitting = Sitting(folder, lineup.manifest, options, Pipeline(schedule, executor), progress, write_page)
         try:
             with executors.pop_all():
-                _play(lineup, remainder, executor, options, progress)
+                sitting.play()
         except KeyboardInterrupt:
-            progress.note(f"{INTERRUPTED} {HOW_TO_GO_ON.format(remainder.run.path)}")
-            finish(remainder.run)
+            progress.note(f"{INTERRUPTED} {HOW_TO_GO_ON.format(folder)}")
+            show(sitting.write_reports(options.report))
             raise
         except OSError:
-            progress.note(HOW_TO_GO_ON.format(remainder.run.path))
+            progress.note(HOW_TO_GO_ON.format(folder))
             raise
-        finish(remainder.run)
-    return remainder.run
+        # Shown last, because printing ends the command if its reader has gone, as `head` does.
+        show(reports := sitting.write_reports(sitting.wants_page))
+    return reports
+
+
+class Sitting:
+    """One command's work on a run's folder. At any moment, `_run` and `_totals` are what counts of the run."""
+
+    def __init__(
+        self, folder: Path, wanted: Manifest, options: Options, trial: Pipeline, progress: Progress, write_page: Output
+    ) -> None:
+        self._progress, self._write_page = progress, write_page
+        stored = RunFolder.open(folder) if options.resumes and (folder / MANIFEST).exists() else None
+        if stored:
+            self._remainder, standing = resume(stored, wanted, options.update, trial, progress)
+        else:
+            require_no_run(folder)
+            self._remainder, standing = Remainder(wanted, []), wanted
+        whole = self._remainder.manifest
+        self._pipeline = Pipeline(trial.schedule, trial.executor, self._remainder.forfeits())
+        self._pipeline.schedule.settings = whole.settings  # with the stored run's `record`
+        self._run, self._whole = RunFolder(folder, standing), RunFolder(folder, whole)
+        self._written: StoredReports | None = None
+        self._has_other_matchups = stored is not None and stored.manifest.stored_keys != whole.stored_keys
+        is_done = stored and stored.manifest == whole and stored.games_played == whole.settings.games
+        self.wants_page = options.report or (not is_done and (folder / PAGE).exists())
+        self._run.save_manifest()
+        self._remainder.tidy(self._run.absolute_path)
+        self._totals = Tally.read(self._run).totals
+
+    def play(self) -> None:
+        remainder, whole = self._remainder, self._whole
+        games, keys = whole.manifest.settings.games, whole.manifest.matchups
+        if self._has_other_matchups:
+            self.write_reports(self.wants_page)  # now, so that even after a kill they say who is unfinished
+        with self._progress.bar(len(keys) * games, done=remainder.games_kept) as advance:
+            for _ in save_blocks(whole, remainder.behind, self._pipeline, advance, self._progress):
+                pass
+            if remainder.behind or self._run.manifest is not whole.manifest:
+                totals = Tally.read(whole).totals
+                whole.save_manifest()
+                self._run, self._totals = whole, totals
+            rest = [Missing(range(remainder.reached, games), keys)]
+            with closing(save_blocks(whole, rest, self._pipeline, advance, self._progress)) as blocks:
+                for totals in blocks:
+                    self._totals += totals
+
+    def write_reports(self, with_page: bool) -> StoredReports:
+        if self._written is None or self._written.tally.totals is not self._totals:
+            # Ctrl-C may have come between saving a block and counting it.
+            reports = StoredReports(self._run, self._totals if self._totals.games == self._run.games_played else None)
+            reports.write()
+            if with_page:
+                self._write_page(reports)
+            self._written = reports
+        return self._written
+
+
+def _schedule(lineup: Lineup, options: Options, progress: Progress, executors: ExitStack) -> Schedule:
+    schedule = Schedule({key: lineup.matchup(key) for key in lineup.manifest.matchups}, lineup.settings, options.engine)
+    for note in lineup.notes() if options.engine == "auto" else ():
+        progress.note(note)
+    if schedule.compiles and not options.scheduler:
+        from arena.game.compiled.cache import announcing_compilation
+
+        executors.enter_context(announcing_compilation(lambda: progress.note(COMPILING)))
+    return schedule
 
 
 def _cluster(options: Options, progress: Progress, executors: ExitStack) -> Executor:
     from arena.runner.cluster import cluster_executor
 
     return executors.enter_context(cluster_executor(options.scheduler, options.limits, progress))
-
-
-def _open(folder: Path, manifest: Manifest, options: Options, progress: Progress) -> Remainder:
-    stored = RunFolder.open(folder) if options.resume and (folder / MANIFEST).exists() else None
-    if stored:
-        require_resumable(stored, manifest)
-    else:
-        require_no_run(folder)
-    remainder = Remainder(run := RunFolder(folder, manifest))
-    if stored:
-        progress.note(f"Resuming {folder}, which holds {counted(remainder.games_kept, 'game')}.")
-        if stored.manifest != manifest or remainder.games_kept < len(manifest.matchups) * manifest.settings.games:
-            run.remove_reports()
-    for path in remainder.damaged:
-        progress.note(f"The block {path.name} is damaged, so its games are played again.")
-    run.save_manifest()
-    remainder.tidy()
-    return remainder
-
-
-def _play(lineup: Lineup, remainder: Remainder, executor: Executor, options: Options, progress: Progress) -> None:
-    matchups = {key: lineup.matchup(key) for key in lineup.manifest.matchups}
-    schedule = Schedule(matchups, lineup.settings, options.engine)
-    for note in lineup.notes() if options.engine == "auto" else ():
-        progress.note(note)
-    with ExitStack() as stack:
-        if schedule.compiles and not options.scheduler:
-            from arena.game.compiled.cache import announcing_compilation
-
-            stack.enter_context(announcing_compilation(lambda: progress.note(COMPILING)))
-        advance = stack.enter_context(progress.bar(len(matchups) * lineup.settings.games, done=remainder.games_kept))
-        played = stack.enter_context(
-            closing(in_order(remainder.jobs(schedule, executor.size), executor, remainder.forfeits))
-        )
-        _store(remainder, played, advance, progress)
-
-
-def _store(
-    remainder: Remainder, played: Iterable[tuple[Job, Played]], advance: Callable[[int], object], progress: Progress
-) -> None:
-    run = remainder.run
-    forecast = disk.Forecast(run.absolute_path, run.manifest.settings)
-    for games, parts in groupby(played, lambda part: part[0].block):
-        old = Block(remainder.kept[games]) if games in remainder.kept else None
-        with write_block(run, games) as writer:
-            if old:
-                writer.copy(old, remainder.reusable(old))
-            for job, chunk in parts:
-                writer.add(job.key, chunk.results)
-                for moves in chunk.moves():
-                    writer.add_turns(job.key, moves)
-                for stop in (fault for fault in chunk.results.faults if isinstance(fault, Stop)):
-                    progress.note(f"{stop.tree} was stopped in game {stop.game}: {stop.message}")
-                advance(len(job.chunk.games))
-                if job.is_last_of_block:
-                    break  # saved now, rather than when the next block's first chunk has been played
-            block = writer.finish()
-        for path in set(old.paths if old else ()) - set(block.paths):
-            path.unlink()
-        forecast.check(block)

@@ -35,12 +35,17 @@ class Options:
     out: Path | None = None
     report: bool = False
     resume: bool = False
+    update: bool = False
     expect: tuple[Expectation, ...] = ()
     scheduler: Any = None
     """A Dask scheduler's address, or a client."""
     python: bool = True
     time_limit: float = Limits().seconds
     memory_limit: float = Limits().megabytes
+
+    @property
+    def resumes(self) -> bool:
+        return self.resume or self.update
 
     @property
     def limits(self) -> Limits:
@@ -66,6 +71,7 @@ CHECKS: dict[str, Callable[[Any], Any]] = {
     "report": partial(validate.flag, "report"),
     "resume": partial(validate.flag, "resume"),
     "expect": expectations,
+    "update": partial(validate.flag, "update"),
     "scheduler": _scheduler,
     "python": partial(validate.flag, "python"),
     "time_limit": _time_limit,

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Cell = tuple[int, int]
+DEFAULT_RECORD = 100
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,8 @@ class Settings(Rules):
     games: int = 10_000
     seed: int = 0
     baseline: str | None = None
-    record: int | str = 100
+    record: int | str | None = None
+    """None is for up to DEFAULT_RECORD games, as many as are cheap to keep."""
     until_sure: bool = False
     margin: float | None = None
 
@@ -44,7 +46,9 @@ class Settings(Rules):
 
     @property
     def recorded_games(self) -> int:
-        return self.games if isinstance(self.record, str) else min(self.record, self.games)
+        """The most of a matchup's games that keep their turns."""
+        record = DEFAULT_RECORD if self.record is None else self.record
+        return self.games if isinstance(record, str) else min(record, self.games)
 
     def board(self, key: "MatchupKey") -> Board:
         return next(board for board in self.maps if board.name == key.map) if key.map else Board.open(key.grid)

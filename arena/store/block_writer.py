@@ -1,146 +1,139 @@
-"""Writes a block as its results come. The games file appears last, so a block counts only when it is whole."""
+"""Turns results into a block's files. The games file is made in memory, by whoever played its games."""
 
-from __future__ import annotations
-
+import base64
 import json
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, field
+import zlib
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from arena.game.matchup import Fault, Results
-from arena.store.atomic import drafting
-from arena.store.blocks import GAMES, INDEX_KEY, ROW_GROUP, TURNS, Block, Stop, checksum, matchups_digest
-from arena.store.folder import RunFolder
-from arena.store.manifest import MatchupKey
+from arena.game.matchup import Results
+from arena.store.atomic import drafting, writing
+from arena.store.block_file import FOOTER_KEY, GAMES, ROW_GROUP, TURNS, IndexEntry, checksum, digest
+from arena.store.manifest import StoredKey
 from arena.store.moves import MOVES_SCHEMA
 
 MOVES_PER_GROUP = 1 << 18
-DUELS_SCHEMA = pa.schema([pa.field("turns", pa.int32(), False), pa.field("outcome", pa.int8(), False)])
-TEAMS_SCHEMA = pa.schema([*DUELS_SCHEMA, ("captors", pa.list_(pa.int16())), ("capture_turns", pa.list_(pa.int32()))])
 
 
-@dataclass
-class _Totals:
-    visits: Any = 0
-    first_faults: dict[str, Fault] = field(default_factory=dict)
-    stopped: list[str] = field(default_factory=list)
+class Recording(NamedTuple):
+    """One matchup's share of a turns file."""
+
+    games: int = 0
+    groups: tuple[int, int] = (0, 0)
 
 
-def _encoding(schema: pa.Schema) -> dict[str, Any]:
+class TurnsFile(NamedTuple):
+    name: str | None
+    recordings: dict[StoredKey, Recording]
+
+
+class GamesFile(NamedTuple):
+    name: str
+    content: pa.Buffer
+
+    def save(self, folder: Path) -> Path:
+        with writing(path := folder / GAMES / self.name) as draft:
+            draft.write_bytes(self.content)
+        return path
+
+
+class TurnsWriter(ExitStack):
+    """Writes moves as they come, one matchup after another, since they may not fit in memory."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        self._folder = folder / TURNS
+        self._file: pq.ParquetWriter | None = None
+        self._recordings: dict[StoredKey, Recording] = {}
+        self._groups = 0
+
+    def add(self, key: StoredKey, games: int, tables: Iterable[pa.Table]) -> None:
+        earlier, (first, _) = self._recordings.get(key, (0, (self._groups, 0)))
+        for moves in tables:
+            for start in range(0, len(moves), MOVES_PER_GROUP):
+                (self._file or self._open()).write_table(moves.slice(start, MOVES_PER_GROUP))
+                self._groups += 1
+        self._recordings[key] = Recording(earlier + games, (first, self._groups))
+
+    def finish(self, games: range) -> TurnsFile:
+        """The next moves start a new file."""
+        name = None
+        if self._file:
+            self._file.close()
+            self._stream.close()
+            name = f"{_stem(games)}-{checksum(self._draft)}.parquet"
+            self._draft.replace(self._folder / name)
+            self.close()
+        written = TurnsFile(name, self._recordings)
+        self._file, self._recordings, self._groups = None, {}, 0
+        return written
+
+    def _open(self) -> pq.ParquetWriter:
+        self._draft = self.enter_context(drafting(self._folder / "block"))
+        self._stream = self.enter_context(pa.OSFile(os.fsencode(self._draft), "wb"))
+        self._file = _parquet(self._stream, MOVES_SCHEMA)
+        self.callback(_abandon, self._file)
+        return self._file
+
+
+def games_file(games: range, keys: Sequence[StoredKey], results: Sequence[Results], turns: TurnsFile) -> GamesFile:
+    columns = {"turns": [each.turns for each in results], "outcome": [each.outcomes for each in results]}
+    if any(key[3] != "1v1" for key in keys):
+        columns["captors"] = [_lists(each.captors) for each in results]
+        columns["capture_turns"] = [_lists(each.capture_turns) for each in results]
+    arrays = {name: pa.chunked_array(parts).combine_chunks() for name, parts in columns.items()}
+    schema = pa.schema(pa.field(name, array.type, nullable=False) for name, array in arrays.items())
+    with _parquet(stream := pa.BufferOutputStream(), schema) as file:
+        file.write_table(pa.table(arrays, schema), ROW_GROUP)
+        file.add_key_value_metadata({FOOTER_KEY: _footer(keys, results, turns)})
+    content = stream.getvalue()
+    return GamesFile(f"{_stem(games)}-{digest(keys)}-{zlib.crc32(content):08x}.parquet", content)
+
+
+def _footer(keys: Sequence[StoredKey], results: Sequence[Results], turns: TurnsFile) -> str:
+    index, counts, end = [], [each.captures_by_cell() for each in results], 0
+    for key, each, (cells, _) in zip(keys, results, counts, strict=True):
+        recorded, groups = turns.recordings.get(key, Recording())
+        stopped = [stop.role for stop in each.stops]
+        faults = sorted({fault.role: fault for fault in reversed(each.faults)}.values())
+        fogged = each.fogged.tolist() if each.fogged is not None and each.fogged.any() else []
+        span = end, (end := end + len(cells))
+        index.append(IndexEntry(key, each.visits.tolist(), faults, groups, stopped, fogged, recorded, span))
+    packed = pa.compress(np.hstack(counts).astype("<i4").tobytes(), "zstd")
+    footer = {"turns": turns.name, "matchups": index, "cells": base64.b64encode(packed).decode()}
+    return json.dumps(footer, separators=(",", ":"))
+
+
+def _stem(games: range) -> str:
+    return f"{games.start:012d}-{games.stop:012d}"
+
+
+def _lists(rows: np.ndarray) -> pa.ListArray:
+    return pa.ListArray.from_arrays(np.arange(len(rows) + 1, dtype=np.int32) * rows.shape[1], rows.ravel())
+
+
+def _parquet(stream: pa.NativeFile, schema: pa.Schema) -> pq.ParquetWriter:
     """Small numbers, split into planes of bytes, pack as well as through a dictionary, and several times as fast."""
     numbers = [each.name for each in schema if pa.types.is_integer(each.type)]
     numbers += [f"{each.name}.list.element" for each in schema if pa.types.is_list(each.type)]
-    return {
-        "use_dictionary": [each.name for each in schema if pa.types.is_dictionary(each.type)],
-        "column_encoding": dict.fromkeys(numbers, "BYTE_STREAM_SPLIT"),
-        "compression": "lz4",
-        "write_statistics": False,
-    }
+    return pq.ParquetWriter(
+        stream,
+        schema,
+        use_dictionary=[each.name for each in schema if pa.types.is_dictionary(each.type)],
+        column_encoding=dict.fromkeys(numbers, "BYTE_STREAM_SPLIT"),
+        compression="lz4",
+        write_statistics=False,
+    )
 
 
-class _Draft:
-    """A Parquet file that gets its name when it is finished."""
-
-    def __init__(self, folder: Path, schema: pa.Schema, cleanup: ExitStack) -> None:
-        self._path = cleanup.enter_context(drafting(folder / "block"))
-        self._stream = pa.OSFile(os.fsencode(self._path), "wb")
-        self.writer = pq.ParquetWriter(self._stream, schema, **_encoding(schema))
-        cleanup.callback(self._abandon)
-
-    def finish(self, stem: str) -> Path:
-        self.writer.close()
-        self._stream.close()
-        return self._path.replace(self._path.with_name(f"{stem}-{checksum(self._path)}.parquet"))
-
-    def _abandon(self) -> None:
-        # On a full disk, closing fails as the write did.
-        with suppress(OSError):
-            self.writer.close()
-        self.writer.is_open = False
-        self._stream.close()
-
-
-class BlockWriter:
-    """Takes each matchup's results in the order of their games, one matchup after another. Likewise its turns."""
-
-    def __init__(self, run: RunFolder, games: range, cleanup: ExitStack) -> None:
-        self._folder, self._cleanup = run.absolute_path, cleanup
-        self._stem = f"{games.start:012d}-{games.stop:012d}"
-        self._schema = DUELS_SCHEMA if run.manifest.settings.teams == ("1v1",) else TEAMS_SCHEMA
-        self._games = _Draft(self._folder / GAMES, self._schema, cleanup)
-        self._turns: _Draft | None = None
-        self._waiting: list[pa.RecordBatch] = []
-        self._rows_waiting = self._group_count = 0
-        self._totals: dict[MatchupKey, _Totals] = {}
-        self._groups: dict[MatchupKey, range] = {}
-
-    def add(self, key: MatchupKey, results: Results) -> None:
-        totals = self._totals.setdefault(key, _Totals())
-        totals.visits = totals.visits + results.visits
-        totals.stopped += [fault.role for fault in results.faults if isinstance(fault, Stop)]
-        for fault in results.faults:
-            totals.first_faults.setdefault(fault.role, fault)
-        self._waiting.append(self._rows(results))
-        self._rows_waiting += len(results.turns)
-        if self._rows_waiting >= ROW_GROUP:
-            self._write_rows(self._rows_waiting - self._rows_waiting % ROW_GROUP)
-
-    def add_turns(self, key: MatchupKey, moves: pa.Table) -> None:
-        self._turns = self._turns or _Draft(self._folder / TURNS, MOVES_SCHEMA, self._cleanup)
-        first = self._groups[key].start if key in self._groups else self._group_count
-        for start in range(0, len(moves), MOVES_PER_GROUP):
-            self._turns.writer.write_table(moves.slice(start, MOVES_PER_GROUP))
-            self._group_count += 1
-        self._groups[key] = range(first, self._group_count)
-
-    def copy(self, block: Block, keys: Sequence[MatchupKey]) -> None:
-        for key, results in zip(keys, block.read(keys) if keys else (), strict=True):
-            self.add(key, results)
-            self._totals[key].stopped = block.index[key].stopped
-        for key, moves in block.read_turns(keys):
-            self.add_turns(key, moves)
-
-    def finish(self) -> Block:
-        if self._rows_waiting:
-            self._write_rows(self._rows_waiting)
-        footer = {
-            "turns": self._turns and self._turns.finish(self._stem).name,
-            "matchups": [self._index_entry(key, totals) for key, totals in self._totals.items()],
-        }
-        self._games.writer.add_key_value_metadata({INDEX_KEY: json.dumps(footer, separators=(",", ":"))})
-        return Block(self._games.finish(f"{self._stem}-{matchups_digest(self._totals)}"))
-
-    def _rows(self, results: Results) -> pa.RecordBatch:
-        columns = [results.turns, results.outcomes]
-        if self._schema is TEAMS_SCHEMA:
-            offsets = np.arange(len(results.turns) + 1, dtype=np.int32) * results.captors.shape[1]
-            columns += [
-                pa.ListArray.from_arrays(offsets, each.ravel()) for each in (results.captors, results.capture_turns)
-            ]
-        return pa.record_batch(columns, schema=self._schema)
-
-    def _write_rows(self, count: int) -> None:
-        # In one piece, so that the bytes don't depend on how the games were cut into chunks.
-        table = pa.Table.from_batches(self._waiting).combine_chunks()
-        self._games.writer.write_table(table.slice(0, count), ROW_GROUP)
-        self._waiting = table.slice(count).to_batches()
-        self._rows_waiting -= count
-
-    def _index_entry(self, key: MatchupKey, totals: _Totals) -> tuple[object, ...]:
-        groups = self._groups.get(key, range(0))
-        faults = sorted(totals.first_faults.values())
-        return key, totals.visits.tolist(), faults, (groups.start, groups.stop), totals.stopped
-
-
-@contextmanager
-def write_block(run: RunFolder, games: range) -> Iterator[BlockWriter]:
-    """Unless `finish` is called, nothing is left behind."""
-    with ExitStack() as cleanup:
-        yield BlockWriter(run, games, cleanup)
+def _abandon(file: pq.ParquetWriter) -> None:
+    with suppress(OSError):  # on a full disk, closing fails as the write did
+        file.close()
+    file.is_open = False

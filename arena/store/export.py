@@ -14,7 +14,7 @@ from arena.errors import InputError
 from arena.store.atomic import writing
 from arena.store.folder import RunFolder
 from arena.store.selection import Selection
-from arena.store.tables import SCHEMAS, pieces
+from arena.store.tables import pieces, schema_of
 
 FORMULA_START = r"^(\s*[=+\-@\x{ff1d}\x{ff0b}\x{ff0d}\x{ff20}]|[\t\r])"  # with the full-width forms of those signs
 ROWS_PER_WRITE = 1 << 18
@@ -30,7 +30,7 @@ def export(run: RunFolder, table: str, path: Path, selection: Selection | None =
     sizes: list[int] = []
     parts = pieces(run, table, selection)
     with writing(path) as unfinished:
-        write(unfinished, SCHEMAS[table], _gathered(parts, sizes))
+        write(unfinished, schema_of(run, table), _gathered(parts, sizes))
     return sum(sizes)
 
 

@@ -4,24 +4,28 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import groupby, takewhile
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from arena.errors import InputError, blame
 from arena.files import typed_path
+from arena.game.matchup import MatchupKey
+from arena.settings.values import DEFAULT_RECORD
 from arena.store.atomic import writing
-from arena.store.blocks import GAMES, TURNS, Block, matchups_digest
+from arena.store.block_file import GAMES, TURNS, BlockFile, digest
+from arena.store.blocks import Block
 from arena.store.manifest import Manifest
 from arena.store.outputs import require_unused
 
-MANIFEST = "run.json"
+MANIFEST, PAGE = "run.json", "report.html"
 REPORTS = ("summary", "leaderboard", "hunter_leaderboard", "comparisons", "capture_curve", "capture_cells", "nodes")
-REPORT_FILES = ("games.csv", "report.html", *(f"{report}.csv" for report in REPORTS))
-BLOCK_NAME = re.compile(r"[0-9]+-[0-9]+-[0-9a-f]+-[0-9a-f]+\.parquet")
+REPORT_FILES = ("games.csv", PAGE, *(f"{report}.csv" for report in REPORTS))
+FILE_NAME = re.compile(r"[0-9]+-[0-9]+-[0-9a-f]+-[0-9a-f]+\.parquet")
 
 
 class RunFolder:
@@ -49,34 +53,64 @@ class RunFolder:
         for name in GAMES, TURNS:
             (self.path / name).mkdir(exist_ok=True)
 
-    def remove_reports(self) -> None:
-        for name in REPORT_FILES:
-            (self.path / name).unlink(missing_ok=True)
-
-    def block_files(self) -> Iterator[Block]:
+    def files(self) -> Iterator[BlockFile]:
         """All of them, in the order of their games. Each is made when asked for, so that its index is not kept."""
-        paths = (path for path in (self.absolute_path / GAMES).glob("*") if BLOCK_NAME.fullmatch(path.name))
-        return map(Block, sorted(paths, key=lambda path: (int(path.name.partition("-")[0]), path.name)))
-
-    def holds_every_matchup(self, block: Block) -> bool:
-        return block.matchups_digest == self._matchups_digest
+        paths = (path for path in (self.absolute_path / GAMES).glob("*") if FILE_NAME.fullmatch(path.name))
+        return map(BlockFile, sorted(paths, key=lambda path: (int(path.name.partition("-")[0]), path.name)))
 
     def blocks(self) -> Iterator[Block]:
         """Those that hold every matchup, from game 0 up to the first gap."""
         reached = 0
-        for block in filter(self.holds_every_matchup, self.block_files()):
-            if block.games.start == reached and block.games.stop <= self.manifest.settings.games:
-                reached = block.games.stop
-                yield block
+        for games, group in groupby(self.files(), lambda file: file.games):
+            files = list(group)
+            if games.start == reached and games.stop <= self.manifest.settings.games and self._hold_all(files):
+                reached = games.stop
+                yield Block(self.manifest, games, files)
 
     @property
     def games_played(self) -> int:
         """Per matchup. It is less than the settings ask for if the run was cut short."""
         return sum(len(block.games) for block in self.blocks())
 
+    def recorded_games(self, keys: Sequence[MatchupKey]) -> list[int]:
+        """How many of each matchup's first games have their moves stored."""
+        most = self.manifest.settings.recorded_games
+        if self.manifest.settings.record is not None:
+            return [min(most, self.games_played)] * len(keys)
+        blocks = list(takewhile(lambda block: block.games.start < most, self.blocks()))
+        return [sum(block.recorded_games(key) for block in blocks) for key in keys]
+
+    @property
+    def has_cut_its_recording(self) -> bool:
+        """Whether, by default, it recorded fewer games than usual."""
+        usual = min(self.games_played, DEFAULT_RECORD)
+        return self.manifest.settings.record is None and min(self.recorded_games(self.manifest.matchups)) < usual
+
+    def what_was_recorded(self) -> str:
+        counts, played = self.recorded_games(self.manifest.matchups), self.games_played
+        fewest, most = min(counts), max(counts)
+        if fewest == played:
+            return "Turns were kept for every game."
+        first = f"{fewest:,} to {most:,}" if fewest < most else f"{most:,}"
+        kept = (
+            f"Turns were kept for the first {first} of each matchup's {played:,} games"
+            if most
+            else "No turns were kept"
+        )
+        if self.has_cut_its_recording:
+            return f"{kept}, to save time and disk; --record K keeps more, and `arena replay` plays any game again."
+        return f"{kept}." if most else f"{kept}; `arena replay` plays any game again."
+
+    def _hold_all(self, files: list[BlockFile]) -> bool:
+        """Files with the same digests hold the same matchups, so most need not be opened."""
+        if (digests := tuple(file.digest for file in files)) not in self._complete:
+            held = {key for file in files for key in file.index}
+            self._complete[digests] = held.issuperset(self.manifest.stored_keys.values())
+        return self._complete[digests]
+
     @cached_property
-    def _matchups_digest(self) -> str:
-        return matchups_digest(self.manifest.matchups)
+    def _complete(self) -> dict[tuple[str, ...], bool]:
+        return {(digest(self.manifest.stored_keys.values()),): True}
 
 
 def require_no_run(folder: Path) -> None:

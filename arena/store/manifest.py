@@ -23,10 +23,12 @@ from arena.trees.outline import Outline, OutlineNode
 from arena.usercode.pickling import PickledFunction
 from arena.version import VERSION
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 OK = "ok"
 MOST_INDENTED = 100
 """Past this many entries nobody reads the file, and indenting makes it ten times slower to write."""
+StoredKey = tuple[str | int, ...]
+"""A matchup as a block's files name it: the two entries' ids, the grid and the teams, then the map if there is one."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -59,10 +61,17 @@ class StoredEntry:
     name: str
     trees: tuple[StoredTree, ...]
     status: str = OK
-    """OK, or why it could not be loaded, in which case it is in no matchup."""
+    """OK, UNFINISHED, or why it could not be loaded. Only one that is OK is in any matchup."""
     path: str = ""
     submitter: str = ""
     in_folder: bool = False
+    id: str = ""
+    """What its games are stored under. It starts as its name, and outlasts a change of name."""
+    renamed: dict[str, str] = field(default_factory=dict)
+    """What the names and paths in its stored faults have become."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "id", self.id or self.name)
 
     @property
     def description(self) -> str:
@@ -87,6 +96,17 @@ class Manifest:
             [entry.name for entry in side.values() if entry.status == OK] for side in (self.wumpuses, self.hunters)
         )
         return self.settings.matchups(*sides)
+
+    @cached_property
+    def stored_keys(self) -> dict[MatchupKey, StoredKey]:
+        maps = {board.name: (f"{board.name}:{_rows_digest(board.rows)}",) for board in self.settings.maps} | {"": ()}
+        return {
+            key: (self.wumpuses[key.wumpus].id, self.hunters[key.hunter].id, key.grid, key.teams, *maps[key.map])
+            for key in self.matchups
+        }
+
+    def side(self, role: str) -> dict[str, StoredEntry]:
+        return self.wumpuses if role == "wumpus" else self.hunters
 
     def trees(self, key: MatchupKey) -> list[tuple[str, StoredTree]]:
         """A matchup's trees with their roles, in the order of its visit counts."""
@@ -129,6 +149,10 @@ class Manifest:
             raise
         except (ValueError, KeyError, TypeError, AttributeError, SyntaxError, RecursionError) as error:
             raise InputError(f"it is damaged ({type(error).__name__}: {error})") from None
+
+
+def _rows_digest(rows: tuple[str, ...]) -> str:
+    return File("", "\n".join(rows)).sha256[:12]
 
 
 def _file_to_json(file: File, texts: dict[str, str]) -> dict[str, str]:

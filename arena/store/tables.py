@@ -1,6 +1,6 @@
 """The tables `games`, `captures` and `turns`, derived from the blocks piece by piece, in order of matchup and game."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -17,8 +17,10 @@ from arena.store.moves import NAMES
 from arena.store.selection import Selection, require_game
 
 ROWS_IN_MEMORY = 1 << 21
-OUTCOME_NAMES = ("captured", "escaped", "error")
-_MATCHUP = {"wumpus": NAMES, "hunter": NAMES, "grid": pa.int32(), "teams": NAMES, "game": pa.int64()}
+OUTCOME_NAMES = ("captured", "escaped", "error", "exited")
+_OUTCOME_NUMBERS = np.array([0, 1, 2, 2, 3], np.int32)
+"""For each `Outcome`, its place in OUTCOME_NAMES: both sides' errors have one name."""
+_MATCHUP = {"wumpus": NAMES, "hunter": NAMES, "grid": pa.int32(), "teams": NAMES, "map": NAMES, "game": pa.int64()}
 
 
 def _schema(*names: str, **special: pa.DataType) -> pa.Schema:
@@ -39,18 +41,25 @@ SCHEMAS = {
 NULLABLE = ("capture_time", "node")
 
 
+def schema_of(run: RunFolder, table: str) -> pa.Schema:
+    """Only a run with maps has the column `map`."""
+    return pa.schema(field for field in SCHEMAS[table] if field.name != "map" or run.manifest.settings.maps)
+
+
 def pieces(run: RunFolder, table: str, selection: Selection | None = None) -> Iterator[pa.Table]:
     selection = selection or Selection()
     keys = selection.matchups(run.manifest)
     for game in selection.games:
         require_game(run.manifest, game)
     every = _turns(run, keys, selection) if table == "turns" else _from_results(run, keys, selection, table)
-    wanted = pa.array(selection.games, pa.int64())
-    return (piece.filter(pc.is_in(piece["game"], wanted)) if selection.games else piece for piece in every)
+    names, wanted = schema_of(run, table).names, pa.array(selection.games, pa.int64())
+    narrowed = (piece.select(names) for piece in every)
+    return (piece.filter(pc.is_in(piece["game"], wanted)) if selection.games else piece for piece in narrowed)
 
 
-def data_frame(table: str, parts: Iterator[pa.Table] | Sequence[pa.Table]) -> pd.DataFrame:
-    whole = pa.concat_tables([SCHEMAS[table].empty_table(), *parts])
+def data_frame(run: RunFolder, table: str, parts: Iterable[pa.Table]) -> pd.DataFrame:
+    schema = schema_of(run, table)
+    whole = pa.concat_tables([schema.empty_table(), *(part.select(schema.names) for part in parts)])
     frame = whole.drop_columns([name for name in NULLABLE if name in whole.column_names]).to_pandas()
     for position, field in enumerate(whole.schema):
         if field.name in NULLABLE:
@@ -102,7 +111,7 @@ def _blocks(run: RunFolder, selection: Selection) -> list[Block]:
 def _games_columns(games: range, results: Results) -> dict[str, Any]:
     return {
         "game": np.arange(games.start, games.stop),
-        "outcome": _named(np.minimum(results.outcomes, Outcome.WUMPUS_ERROR.value), OUTCOME_NAMES),
+        "outcome": _named(_OUTCOME_NUMBERS[results.outcomes], OUTCOME_NAMES),
         "turns": results.turns,
         "capture_time": pa.array(results.turns, mask=results.outcomes != Outcome.CAPTURED.value),
         "captures": (results.captors != NONE).sum(axis=1, dtype=np.int32),
@@ -123,11 +132,11 @@ def _captures_columns(games: range, results: Results) -> dict[str, Any]:
 
 def _with_matchup(table: str, key: MatchupKey, columns: dict[str, Any]) -> pa.Table:
     first = pa.array(np.zeros(len(columns["game"]), np.int32))
-    columns |= {name: _named(first, [getattr(key, name)]) for name in ("wumpus", "hunter", "teams")}
+    columns |= {name: _named(first, [getattr(key, name)]) for name in ("wumpus", "hunter", "teams", "map")}
     columns["grid"] = np.full(len(first), key.grid, np.int32)
     return pa.table(columns, schema=SCHEMAS[table])
 
 
 def _named(numbers: Any, names: Sequence[str]) -> pa.DictionaryArray:
-    indices = numbers if isinstance(numbers, pa.Array) else numbers.astype(np.int32)
+    indices = numbers if isinstance(numbers, pa.Array) else numbers.astype(np.int32, copy=False)
     return pa.DictionaryArray.from_arrays(indices, pa.array(names, pa.string()), safe=False)

@@ -15,7 +15,7 @@ from arena.runner.lineup import Lineup
 from arena.sandbox.workers import Workers
 from arena.settings.request import make_request
 
-WATCHED = ("runner/tournament.py", "store/atomic.py", "store/block_writer.py", "store/claim.py", "store/folder.py")
+WATCHED = ("runner/tournament.py", "store/atomic.py", "store/block_writer.py", "runner/saving.py", "store/folder.py")
 
 
 def play_in_a_fork(settings, folder, fatal_line=None):

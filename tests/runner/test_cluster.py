@@ -45,7 +45,7 @@ def test_a_worker_with_another_version_is_refused(client, cli):
 
 def test_a_worker_that_joins_late_is_checked_before_it_reads_its_work(client):
     with pytest.raises(InputError, match=r"but this is wumpus-arena 0\.0\.0"):
-        client.submit(cluster.play_on_worker, "wumpus-arena 0.0.0", "token", b"not a pickle").result()
+        client.submit(cluster.run_on_worker, "wumpus-arena 0.0.0", "token", b"not a pickle").result()
 
 
 def test_an_address_that_is_none(cli):
@@ -56,16 +56,16 @@ def test_an_address_that_is_none(cli):
 def test_a_worker_killed_mid_run_costs_no_game(client, monkeypatch):
     settings = {"wumpuses": ["standard", "tracker"], "games": 600, "engine": "python"}
     victim = worker_processes(client)[0]
-    tickets, hand_out = [], cluster.ClusterExecutor.play
+    tickets, hand_out = [], cluster.ClusterExecutor.start
 
-    def hand_out_and_kill(self, chunk):
-        tickets.append(hand_out(self, chunk))
+    def hand_out_and_kill(self, task):
+        tickets.append(hand_out(self, task))
         if len(tickets) == 10:
             tickets[0].result()
             victim.kill()
         return tickets[-1]
 
-    monkeypatch.setattr(cluster.ClusterExecutor, "play", hand_out_and_kill)
+    monkeypatch.setattr(cluster.ClusterExecutor, "start", hand_out_and_kill)
     run = play(**settings, scheduler=client.scheduler.address)
     assert is_gone(victim) and len(tickets) > 10 and len(client.nthreads()) == 1
     assert_same_tables(run, play(**settings | {"engine": "auto"}))

@@ -14,7 +14,7 @@ import pytest
 
 import arena
 from arena import InputError, Search, Wait
-from arena.runner import disk, executor
+from arena.runner import disk
 from arena.store.folder import RunFolder, locked
 from tests.runner import kill_at_moments
 from tests.runner.helpers import (
@@ -31,19 +31,6 @@ from tests.runner.helpers import (
 )
 
 THREE_BLOCKS = {"wumpuses": ["standard", "chaser"], "grids": 4, "games": 9000, "record": 5}
-
-
-@pytest.fixture
-def games_played(monkeypatch):
-    """The games that are handed out, by Wumpus."""
-    played, hand_out = {}, executor.LocalExecutor.play
-
-    def spy(self, chunk):
-        played.setdefault(chunk.matchup.wumpus_trees[0].source.name, []).extend(chunk.games)
-        return hand_out(self, chunk)
-
-    monkeypatch.setattr(executor.LocalExecutor, "play", spy)
-    return played
 
 
 def test_a_kill_at_twenty_seeded_moments_is_resumed_to_the_same_tables():
@@ -112,12 +99,23 @@ def test_a_run_that_cannot_fit_says_so_before_it_starts(cli):
     assert result.exit_code == 2 and "can't fit on the disk" in result.stderr and not Path("run").exists()
 
 
-def test_a_run_whose_first_block_shows_that_it_cannot_fit_stops_there(cli, monkeypatch):
+@pytest.fixture
+def small_disk(monkeypatch):
     usage = shutil.disk_usage(".")._replace(free=5_000_000)
     monkeypatch.setattr(disk.shutil, "disk_usage", lambda _: usage)
-    result = cli("tournament", "-w", "standard", "--games", 50_000, "--record", "all", "--out", "run")
+
+
+def test_a_run_whose_first_blocks_show_that_it_cannot_fit_stops_there(cli, small_disk):
+    result = cli("tournament", "-w", "standard", "--games", 8_000_000, "--out", "run")
     assert result.exit_code == 1 and "can't fit on the disk" in result.stderr
-    assert RunFolder.open("run").games_played == 4096
+    assert 0 < RunFolder.open("run").games_played < 500_000
+
+
+def test_a_recording_is_refused_before_play_if_its_games_are_too_long(cli, small_disk):
+    flags = "tournament", "--grid", 4, "--games", 100, "--record", 100, "--max-turns", 100_000, "--out", "run"
+    result = cli(*flags, "-w", "stalker", "--no-hold", "--start", "0,0 0,3")
+    assert result.exit_code == 2 and "can't fit on the disk" in result.stderr and not Path("run").exists()
+    assert cli(*flags, "-w", "standard").exit_code == 0 and arena.load("run").turns["game"].nunique() == 100
 
 
 def test_more_games_and_late_entries_play_only_what_is_missing(games_played):
@@ -132,13 +130,13 @@ def test_more_games_and_late_entries_play_only_what_is_missing(games_played):
     assert not games_played
 
 
-def test_a_page_is_removed_only_when_it_would_be_out_of_date(write):
+def test_a_page_is_written_again_only_when_it_would_be_out_of_date(write):
     play(wumpuses="standard", out="run")
     page = Path(write("run/report.html", "of 40 games"))
     play(wumpuses="standard", out="run", resume=True)
-    assert page.exists()
+    assert page.read_text() == "of 40 games"
     play(wumpuses="standard", games=41, out="run", resume=True)
-    assert not page.exists()
+    assert "<html" in page.read_text(encoding="utf-8")
 
 
 def test_late_teams_grids_and_hunters():
@@ -175,7 +173,7 @@ def test_a_stopped_entry_stays_stopped(write, games_played):
         ({"fog": 2}, "fog was not set and is now 2"),
         ({"start": "0,0 1,1"}, "start was not set"),
         ({"record": "all"}, "record was 3 and is now all"),
-        ({"games": 10}, "games was 40 and is now only 10"),
+        ({"games": 10}, "40 games have been played, and games is now only 10"),
         ({"grids": 6}, "grids no longer has 5"),
         ({"hunters": "still"}, "the hunter random is no longer entered"),
     ],

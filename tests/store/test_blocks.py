@@ -3,6 +3,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 import pytest
 
 from arena import InputError
@@ -10,9 +11,10 @@ from arena.game.matchup import Fault, Results
 from arena.runner.lineup import Lineup
 from arena.settings.request import make_request
 from arena.store.atomic import writing
-from arena.store.block_writer import write_block
+from arena.store.block_writer import TurnsFile, TurnsWriter, games_file
 from arena.store.folder import RunFolder
 from arena.store.manifest import Manifest
+from arena.store.moves import MOVES_SCHEMA
 from arena.store.outputs import fresh_folder
 
 GAMES = 100_000
@@ -31,18 +33,22 @@ def made_up(key, games):
     turns, hunters = rng.integers(1, 1000, len(games), np.int32), (len(games), int(key.teams[-1]))
     captures = rng.integers(0, 5, hunters, np.int16), rng.integers(1, 1000, hunters, np.int32)
     fault = Fault(games.start, 1, "wumpus", key.wumpus, "Node", "a.py", None, "é")
-    return Results(turns, (turns % 3).astype(np.int8), *captures, rng.integers(0, 2**62, 4), (fault,))
+    visits, fogged = rng.integers(0, 2**62, (2, 4))
+    cells = np.array(np.unique(turns % 7, return_counts=True), np.int64)
+    return Results(turns, (turns % 3).astype(np.int8), *captures, visits, (fault,), fogged=fogged, cell_counts=cells)
 
 
 def store(run, games, keys=None):
-    with write_block(run, games) as writer:
-        for key in keys or run.manifest.matchups:
-            writer.add(key, made_up(key, games))
-        return writer.finish()
+    keys = keys or run.manifest.matchups
+    stored, results = [run.manifest.stored_keys[key] for key in keys], [made_up(key, games) for key in keys]
+    return games_file(games, stored, results, TurnsFile(None, {})).save(run.path)
 
 
 def test_any_matchups_come_back_as_they_were_across_row_groups(run):
-    block, keys = store(run, range(50_000)), run.manifest.matchups
+    keys = run.manifest.matchups
+    store(run, range(50_000), keys[2:])
+    store(run, range(50_000), keys[:2])
+    [block] = run.blocks()
     for wanted in keys, [keys[5], keys[0]], keys[2:3]:
         for key, results in zip(wanted, block.read(wanted), strict=True):
             np.testing.assert_equal(vars(results), vars(made_up(key, block.games)))
@@ -58,17 +64,18 @@ def test_only_whole_blocks_from_game_0_count(run):
 
 
 def test_a_change_to_any_byte_is_found(run):
-    path = store(run, range(2)).path
+    path = store(run, range(2))
     content = path.read_bytes()
     for position in range(0, len(content), 7):
         path.write_bytes(content[:position] + bytes([content[position] ^ 4]) + content[position + 1 :])
-        assert not next(run.blocks()).is_intact()
+        assert not next(run.files()).is_intact()
 
 
 def test_an_unfinished_write_leaves_nothing(run):
-    with pytest.raises(ZeroDivisionError), writing(run.path / "games" / "x") as path, write_block(run, range(5)):
+    with pytest.raises(ZeroDivisionError), writing(run.path / "games" / "x") as path, TurnsWriter(run.path) as turns:
+        turns.add(("key",), 1, [pa.Table.from_pylist([{}], MOVES_SCHEMA)])
         path.write_text(str(1 / 0))
-    assert not list((run.path / "games").iterdir())
+    assert not list(run.path.glob("*/*"))
 
 
 def test_the_manifest_comes_back_with_each_text_stored_once(run):
@@ -79,7 +86,7 @@ def test_the_manifest_comes_back_with_each_text_stored_once(run):
 @pytest.mark.parametrize(
     "old, new, words",
     [
-        ('"format_version": 1', '"format_version": 2', "upgrade"),
+        ('"format_version": 2', '"format_version": 3', "upgrade"),
         ("else: Search", "else: Wait", "does not match its hash"),
         ('"settings"', "settings", "damaged"),
     ],

@@ -49,7 +49,7 @@ def test_filters_select_rows(run, cli):
 
 def test_turns_that_were_not_kept_are_explained(run, cli):
     result = cli("export", run.path, "turns", "out.csv", "--game", 200)
-    assert "0 rows" in result.stdout and "first 10 games" in result.stderr
+    assert "0 rows" in result.stdout and "first 10 of" in result.stderr
     assert list(pd.read_csv("out.csv")) == list(run.turns)
 
 

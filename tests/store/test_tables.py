@@ -49,7 +49,7 @@ def test_only_held_moves_have_no_node(run):
 @pytest.mark.parametrize("table", tables.SCHEMAS)
 def test_a_selection_is_those_rows_of_the_whole(run, table):
     selection = Selection(wumpuses=["chaser"], teams=["2v3"], games=[3, 8999])
-    part = tables.data_frame(table, tables.pieces(run.folder, table, selection))
+    part = tables.data_frame(run.folder, table, tables.pieces(run.folder, table, selection))
     whole = getattr(run, table).query("wumpus == 'chaser' and teams == '2v3' and game in (3, 8999)")
     assert len(part) and part.to_csv(index=False) == whole.to_csv(index=False)
 
@@ -67,4 +67,4 @@ def test_a_game_outside_the_run_is_refused(run):
 def test_empty_tables_keep_their_columns():
     run = arena.tournament(wumpuses="standard", games=3, max_turns=1, record=0)
     for name in "turns", "captures":
-        assert getattr(run, name).empty and list(getattr(run, name)) == tables.SCHEMAS[name].names
+        assert getattr(run, name).empty and list(getattr(run, name)) == tables.schema_of(run.folder, name).names

@@ -33,15 +33,8 @@ def print_standings(reports: StoredReports) -> None:
     if reports.is_partial or any(reports.tally.unfinished.values()):
         say("This run is partial. The same command with --resume finishes it.", "yellow")
     if reports.tally.keys:
-        say(_what_was_kept(reports.tally.settings.recorded_games, reports.tally.games))
+        say(reports.run.what_was_recorded())
     say(f"Reports: {reports.run.path}")
-
-
-def _what_was_kept(recorded: int, played: int) -> str:
-    if not recorded:
-        return "No turns were kept; `arena replay` plays any game again."
-    which = "every game" if recorded >= played else f"the first {recorded:,} of each matchup's {played:,} games"
-    return f"Turns were kept for {which}."
 
 
 def print_failures(failures: Iterable[Failure], run: Path) -> None:

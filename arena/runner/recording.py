@@ -1,0 +1,43 @@
+"""Which games keep their moves when the user hasn't said: the first 100 of each matchup, if they are short enough.
+
+A recorded move costs as much as hundreds of unrecorded ones, and any game can be replayed from its number.
+"""
+
+import numpy as np
+
+from arena.game.matchup import Matchup
+from arena.runner.chunk import Chunk, Played, play_chunk
+from arena.sandbox.pool import Halt
+from arena.sandbox.workers import Workers
+from arena.settings.values import DEFAULT_RECORD
+
+MOVES_BY_MATCHUPS = {2: 1 << 20, 16: 1 << 18, 64: 1 << 15}
+"""For each matchup of a run with up to so many. The steps are wide, so that a late entry seldom moves it."""
+MOVES_OF_USERS_CODE = 1 << 15
+"""In a run of any size, since a stored run's Python is replayed only if it is trusted."""
+MOVES_IN_PYTHON = 1 << 24
+"""There recording adds little time, so only the disk matters."""
+CROWD = 256
+"""Past this many characters, playing a game again costs more than storing its moves."""
+
+
+def turns_allowed(matchup: Matchup, matchups: int, compiled: bool) -> int:
+    """Summed over a matchup's recorded games."""
+    moves = next((moves for most, moves in MOVES_BY_MATCHUPS.items() if matchups <= most), 0)
+    if any(source.runs_code for source, _ in matchup.contenders):
+        moves = max(moves, MOVES_OF_USERS_CODE)
+    if not compiled and DEFAULT_RECORD * matchup.most_moves <= MOVES_IN_PYTHON:
+        moves = MOVES_IN_PYTHON
+    return moves // (matchup.characters * (1 + matchup.characters // CROWD))
+
+
+def record_what_fits(chunk: Chunk, allowed: int, workers: Workers, halt: Halt) -> tuple[Played, int]:
+    """Play the chunk to learn its games' lengths, then record those that fit. Also returns how many did."""
+    played, first = play_chunk(chunk, workers, halt), chunk.games.start
+    if played.results.stops:
+        return played, 0
+    if first:
+        allowed -= int(play_chunk(chunk._replace(games=range(first)), workers, halt).results.turns.sum())
+    count = int(np.searchsorted(played.results.turns[: DEFAULT_RECORD - first].cumsum(), allowed, side="right"))
+    again = chunk._replace(games=chunk.games[:count], record=True)
+    return Played(played.results, tuple(play_chunk(again, workers, halt).moves()) if count else ()), count
