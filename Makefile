@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --editable
+NEW_ENOUGH := -c "import sys; sys.exit(sys.version_info < (3, 11))"
 
-.PHONY: run test lint bench docs
+.PHONY: run test lint bench docs venv
 
 run: .venv/.installed
 	$(BIN)/arena tournament --report
@@ -22,13 +23,17 @@ bench: .venv/.with-dev .venv/.with-peers
 docs: .venv/.installed
 	$(BIN)/python docs/reference.py
 
-$(BIN)/pip:
-	$(PYTHON) -m venv .venv
+# One that is half made, or whose Python is too old, is made again.
+venv:
+	@test -x $(BIN)/pip && $(BIN)/python $(NEW_ENOUGH) 2>/dev/null || { \
+	  $(PYTHON) $(NEW_ENOUGH) || { \
+	    echo "The arena needs Python 3.11 or later. Name one, as in: make run PYTHON=python3.13" >&2; exit 1; }; \
+	  $(PYTHON) -m venv --clear .venv; }
 
-.venv/.installed: pyproject.toml | $(BIN)/pip
+.venv/.installed: pyproject.toml | venv
 	$(INSTALL) .
 	touch $@
 
-.venv/.with-%: pyproject.toml | $(BIN)/pip
+.venv/.with-%: pyproject.toml | venv
 	$(INSTALL) ".[$*]"
 	touch $@
