@@ -1,9 +1,9 @@
 """`arena.benchmark` and `arena.profile`."""
 
 import os
-import sys
-from contextlib import nullcontext, redirect_stdout
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,8 @@ from arena.bench.speeds import measure_speeds
 from arena.bench.timer import ROUNDS, Timer
 from arena.entries.resolve import EntrySpec
 from arena.errors import InputError, unknown
+from arena.explain.check import SPARRING, Checker
+from arena.files import typed_path
 from arena.game.matchup import Matchup
 from arena.game.rules import RULE_NAMES
 from arena.progress import Progress
@@ -39,6 +41,8 @@ class Benchmark:
     """Against the benchmark given as `compare`."""
     conditions: folder.Conditions
     """The hardware, versions and settings."""
+    no_longer_loading: frozenset[str] = frozenset()
+    """A folder's entries that the earlier benchmark timed, and that are now left out."""
 
     @property
     def has_failed(self) -> bool:
@@ -48,7 +52,8 @@ class Benchmark:
     @property
     def has_regressed(self) -> bool:
         """Whether anything is slower than in the earlier benchmark, or now raises."""
-        return self.changes is not None and bool(self.changes["verdict"].isin(["slower", "error"]).any())
+        is_worse = self.changes is not None and self.changes["verdict"].isin(["slower", "error"]).any()
+        return bool(is_worse or self.no_longer_loading)
 
 
 def benchmark(
@@ -68,10 +73,10 @@ def benchmark(
     """
     engine, tolerance = validate.one_of("engine", engine, ENGINES), validate.number("tolerance", tolerance, 0, 99)
     timer, reporter = Timer(rounds), Progress(progress)
-    earlier, earlier_conditions = folder.read(Path(compare).expanduser()) if compare is not None else (None, {})
-    saving = nullcontext() if out is None else output_folder(Path(out).expanduser(), folder.FILES)
-    with saving as path, redirect_stdout(sys.stderr):  # what a node prints is no result
-        lineup = _lineup(settings)
+    earlier, earlier_conditions = folder.read(typed_path(compare)) if compare is not None else (None, {})
+    saving = nullcontext() if out is None else output_folder(typed_path(out), folder.FILES)
+    with saving as path, _prints_discarded():
+        lineup = _lineup(settings, reporter)
         matchups, conditions = _matchups(lineup), folder.conditions(lineup.settings, timer.rounds, tolerance)
         if earlier is not None:
             _require_overlap(matchups, engine, earlier, str(compare))
@@ -85,7 +90,9 @@ def benchmark(
             speeds, changed = speeds.drop(columns="map"), None if changed is None else changed.drop(columns="map")
         if path:
             folder.save(path, speeds, changed, conditions)
-    return Benchmark(speeds, changed, conditions)
+    left_out = lineup.manifest.wumpuses.keys() - lineup.wumpuses | lineup.manifest.hunters.keys() - lineup.hunters
+    timed = () if earlier is None else (*earlier["wumpus"], *earlier["hunter"])
+    return Benchmark(speeds, changed, conditions, frozenset(left_out).intersection(timed))
 
 
 def profile(entry: EntrySpec, *, as_hunter: bool = False, rounds: int = ROUNDS, **settings: Any) -> list[Profile]:
@@ -97,16 +104,29 @@ def profile(entry: EntrySpec, *, as_hunter: bool = False, rounds: int = ROUNDS, 
     if side in settings:
         role, other = ("hunter", "a Wumpus") if as_hunter else ("Wumpus", "a hunter")
         raise InputError(f"the entry is profiled as the {role}, so its opponent must be {other}")
-    with redirect_stdout(sys.stderr):
-        matchups = _matchups(_lineup({"wumpuses": "standard", **settings, side: entry}))
+    reporter = Progress()
+    with _prints_discarded():
+        matchups = _matchups(_lineup({"wumpuses": "standard", **settings, side: entry}, reporter))
         return [each for key, matchup in matchups.items() for each in profile_side(key, matchup, as_hunter, timer)]
 
 
-def _lineup(settings: dict[str, Any]) -> Lineup:
+@contextmanager
+def _prints_discarded() -> Iterator[None]:
+    with Path(os.devnull).open("w", encoding="utf-8") as nowhere, redirect_stdout(nowhere), redirect_stderr(nowhere):
+        yield
+
+
+def _lineup(settings: dict[str, Any], reporter: Progress) -> Lineup:
     for name in settings.keys() - SETTINGS:
         raise unknown("setting", name, SETTINGS)
     # A request that says nothing would be for the default tournament.
-    return Lineup(make_request(**settings, record=0))
+    request = make_request(**settings, record=0)
+    with Checker(make_request(**settings | SPARRING)) as checker:
+        wumpuses, hunters = checker.screened(request.wumpuses, "wumpus"), checker.screened(request.hunters, "hunter")
+    lineup = Lineup(replace(request, wumpuses=wumpuses, hunters=hunters))
+    for note in lineup.left_out():
+        reporter.note(note)
+    return lineup
 
 
 def _matchups(lineup: Lineup) -> dict[MatchupKey, Matchup]:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import operator
 import time
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import cycle, product
@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 from arena.board.board import Board
 from arena.entries.blueprint import OPPONENT
 from arena.entries.lint import Review, review
-from arena.entries.tree import TreeSource
+from arena.entries.tree import Entry, TreeSource
 from arena.errors import InputError, located
 from arena.settings.request import Request
 from arena.settings.values import team_sizes
@@ -31,6 +31,10 @@ GAMES, MOST_TURNS, SECONDS = 12, 10_000, 2
 SHORT_GAMES = (10, 100)
 """Games of these lengths come first, so that a slow entry uses up its seconds before a long one begins."""
 FOGGED_OFTEN = 0.05
+
+
+class RaisedError(InputError):
+    """An entry raised an exception in a game, which harms no process."""
 
 
 class Checker(ExitStack):
@@ -60,6 +64,22 @@ class Checker(ExitStack):
             f"{source.name}: {verdict} ({counted(len(first.blueprint.outline), 'node')}, {engine})",
         ]
 
+    def screened(self, entries: Iterable[Entry], role: str) -> tuple[Entry, ...]:
+        """For play outside a worker. A folder's Python that hangs or crashes in one is refused."""
+
+        def screen(source: TreeSource) -> TreeSource:
+            try:
+                with suppress(RaisedError):
+                    if source.in_folder and source.runs_code:
+                        self.check(source, role)
+            except InputError as error:
+                return replace(
+                    source, refusal=(error.cause, error.line) if error.path == source.file.path else (str(error), None)
+                )
+            return source
+
+        return tuple(Entry.of(map(screen, entry.trees)) for entry in entries)
+
     @cached_property
     def _workers(self) -> Workers:
         from arena.sandbox.workers import Workers
@@ -71,6 +91,8 @@ class Checker(ExitStack):
         return call(review, source, role, self._settings.fog is not None, board)
 
     def _try_out(self, source: TreeSource, role: str, reviews: dict[Board, Review]) -> Iterator[str]:
+        from arena.game.matchup import Fault
+
         outline = next(iter(reviews.values())).blueprint.outline
         visits, fogged, deadline = Counter[int](), Counter[int](), time.monotonic() + SECONDS
         for game, (opponent, matchup) in enumerate(self._trials(source, role, reviews)):
@@ -79,7 +101,9 @@ class Checker(ExitStack):
                 if fault.role == role:
                     cause = f"{fault.node}: {fault.message}" if fault.node else fault.message
                     when = f"on turn {fault.turn:,} of a game against {opponent}"
-                    raise InputError(f"{cause} ({when})", fault.path, fault.line)
+                    raise (RaisedError if type(fault) is Fault else InputError)(
+                        f"{cause} ({when})", fault.path, fault.line
+                    )
             own = slice(len(outline)) if role == "wumpus" else slice(-len(outline), None)
             visits.update(dict(enumerate(results.visits[own].tolist())))
             fogged.update(dict(enumerate(results.fogged[own].tolist() if results.fogged is not None else ())))

@@ -163,6 +163,19 @@ def test_bad_input_is_refused_before_anything_is_timed(cli, write, clock, argume
     assert message in result.stderr
 
 
+def test_a_folders_broken_files_are_left_out_and_its_prints_discarded(write, cli):
+    write("class/ann.py", RAISES.format(turn=0).replace("return ANY", "print('noise'); return ANY"))
+    write("class/bob.yaml", "tree: Search")
+    write("class/cy.py", "import os\nos._exit(1)")
+    flags = *QUICK, "-w", "class", "--engine", "python", "--max-turns", 9
+    result = cli(*flags, "--out", "before")
+    assert result.exit_code == 0 and "noise" not in result.output
+    assert "cy is left out: class/cy.py: while loading, it crashed" in result.stderr
+    assert pd.read_csv("before/bench.csv")["wumpus"].tolist() == ["ann", "bob"]
+    write("class/bob.yaml", "tree: Serch")
+    assert cli(*flags, "--compare", "before", "--tolerance", 99, "--fail-if-slower").exit_code == 1
+
+
 def test_a_setting_that_would_be_ignored_is_refused():
     with pytest.raises(arena.InputError, match="unknown setting 'workers'"):
         arena.benchmark(workers=2)
