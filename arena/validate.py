@@ -2,9 +2,20 @@
 
 import math
 import numbers
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import partial
+from typing import Any, get_type_hints
 
 from arena.errors import InputError, brief, unknown
+
+Check = Callable[[str, object], object]
+Checks = dict[str, Callable[[object], Any]]
+
+
+def checks_of(settings: type) -> Checks:
+    """Each field that is declared as `name: Annotated[kind, check] = default`, with its check."""
+    hints = get_type_hints(settings, include_extras=True).items()
+    return {name: partial(hint.__metadata__[0], name) for name, hint in hints if hasattr(hint, "__metadata__")}
 
 
 def whole(name: str, value: object, low: int, high: float = math.inf) -> int:
@@ -21,6 +32,12 @@ def number(name: str, value: object, low: int, high: float = math.inf, kind: str
             return plain
     span = f"of at least {low:,}" if high == math.inf else f"from {low:,} to {high:,}"
     raise InputError(f"{name} must be {kind} {span}, not {brief(value)}")
+
+
+def positive(name: str, value: object, high: float = math.inf) -> float:
+    if not (checked := number(name, value, 0, high)):
+        raise InputError(f"{name} must be more than 0")
+    return checked
 
 
 def text(name: str, value: object) -> str:

@@ -121,7 +121,7 @@ def _lineup(settings: dict[str, Any], reporter: Progress) -> Lineup:
         raise unknown("setting", name, SETTINGS)
     # A request that says nothing would be for the default tournament.
     request = make_request(**settings, record=0)
-    with Checker(make_request(**settings | SPARRING)) as checker:
+    with Checker(make_request(None, **settings | SPARRING)) as checker:
         wumpuses, hunters = checker.screened(request.wumpuses, "wumpus"), checker.screened(request.hunters, "hunter")
     lineup = Lineup(replace(request, wumpuses=wumpuses, hunters=hunters))
     for note in lineup.left_out():

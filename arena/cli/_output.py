@@ -1,7 +1,7 @@
 """A file that a command draws."""
 
+import os
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -19,7 +19,7 @@ class OutputFile(click.Path):
         super().__init__(dir_okay=False, allow_dash=True, path_type=Path)
         self.suffix = suffix
 
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+    def convert(self, value: str | os.PathLike[str], param: click.Parameter | None, ctx: click.Context | None) -> Path:
         path = Path(str(super().convert(value, param, ctx)))
         if path != STANDARD_OUTPUT and path.exists() and path.suffix.lower() != self.suffix:
             raise InputError(f"the file exists, and only one named *{self.suffix} is replaced", str(path))

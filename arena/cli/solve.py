@@ -1,5 +1,3 @@
-from typing import Any
-
 import click
 
 from arena.cli import _options
@@ -11,7 +9,7 @@ from arena.cli import _options
 @_options.nodes
 @_options.rules
 @click.option("--out", metavar="DIR", help="Where exact.csv and losses.html go. [default: a new folder under results/]")
-def command(config: str | None, **flags: Any) -> None:
+def command(config: str | None, **flags: object) -> None:
     """Work out 1v1 matchups exactly, and how far each tree is from the best possible.
 
     CONFIG is a tournament's; flags override it. The defaults are the Wumpus roster against `random`, on a 16×16 grid.

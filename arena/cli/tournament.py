@@ -1,5 +1,3 @@
-from typing import Any
-
 import click
 
 from arena.cli import _options, fail
@@ -26,7 +24,7 @@ from arena.cli._options import setting
 @setting("report", None, "Also write report.html.")
 @setting("scheduler", "ADDRESS", "Play on the Dask cluster at this address.")
 @_options.python
-def command(config: str | None, **flags: Any) -> None:
+def command(config: str | None, **flags: object) -> None:
     """Play every Wumpus × hunter × grid × teams, and rank the Wumpuses.
 
     CONFIG is a file, or a name from `arena list`; flags override it, and `--fog none` lifts its fog. If neither says

@@ -3,7 +3,7 @@
 import random
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from arena.board.board import Board
 from arena.compiler.program import CompiledNode, Program, TreeCompiler
@@ -38,7 +38,7 @@ class Hindrance(NamedTuple):
 @dataclass(frozen=True)
 class Blueprint:
     description: str
-    params: dict[str, Any]
+    params: dict[str, object]
     nearest: bool
     outline: Outline
     program: Program | None
@@ -62,7 +62,7 @@ class StandIn(ReadOnly):
     def __init__(self, name: str, x: int, y: int, board: Board) -> None:
         vars(self).update(name=name, x=x, y=y, board=board, grid=board.grid, was_read=False, rng=random.Random(0))
 
-    def __getattribute__(self, attribute: str) -> Any:
+    def __getattribute__(self, attribute: str) -> object:
         if not attribute.startswith("__") and attribute != "was_read":
             vars(self)["was_read"] = True
         return super().__getattribute__(attribute)
@@ -150,7 +150,7 @@ def examine(source: TreeSource, role: str, fog: bool = False, board: Board = USU
     return Specimen(source.load(), role, board=board).blueprint(fog)
 
 
-def _storable(value: Any) -> Any:
+def _storable(value: object) -> object:
     if isinstance(value, list | tuple):
         return [_storable(item) for item in value]
     return value if value is None or type(value) in (bool, int, float, str) else f"<{type(value).__name__}>"

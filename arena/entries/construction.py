@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from copy import copy
 from inspect import BoundArguments, Parameter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from arena.entries.calls import SWITCHES, evaluate, split_call
 from arena.entries.document import NO_NOT
@@ -34,14 +34,14 @@ def make_node(
     me: Character,
     target: Character,
     children: list[DecisionTreeNode],
-    params: Mapping[str, Any],
+    params: Mapping[str, object],
 ) -> DecisionTreeNode:
     kind = _named(split_call(spec.call)[0], catalog)
     if not issubclass(kind, FAMILIES[spec.form]):
         what, advice = next(words for family, words in WRITTEN_AS.items() if issubclass(kind, family))
         raise InputError(f"{kind.__name__} is {what}: {advice.format(name=kind.__name__)}")
     arguments = _bind(spec, kind, params)
-    branches: dict[str, Any] = {"children": children}
+    branches: dict[str, object] = {"children": children}
     if FAMILIES[spec.form] is not MultiDecision:
         branches = dict(zip(("if_true", "if_false"), children, strict=False))
     try:
@@ -67,8 +67,8 @@ def _named(name: str, catalog: Catalog) -> NodeClass:
         raise
 
 
-def _bind(spec: NodeSpec, kind: NodeClass, params: Mapping[str, Any]) -> dict[str, Any]:
-    def parameter(word: str) -> Any:
+def _bind(spec: NodeSpec, kind: NodeClass, params: Mapping[str, object]) -> dict[str, object]:
+    def parameter(word: str) -> object:
         if word not in params and word in ("me", "target"):
             raise InputError(f"leave out `{word}`: a tree file gives only a node's own arguments, as in {usage(kind)}")
         if word not in params and word.lower() in SWITCHES:
@@ -92,9 +92,9 @@ def _bind(spec: NodeSpec, kind: NodeClass, params: Mapping[str, Any]) -> dict[st
     return arguments
 
 
-def name_arguments(callee: str, names: list[str], given: Sequence[tuple[str | None, Any]]) -> dict[str, Any]:
+def name_arguments(callee: str, names: list[str], given: Sequence[tuple[str | None, object]]) -> dict[str, object]:
     """Match arguments, given by position or keyword, with the parameters' names."""
-    arguments: dict[str, Any] = {}
+    arguments: dict[str, object] = {}
     for position, (keyword, value) in enumerate(given):
         if keyword is None and position >= len(names):
             raise InputError(f"{callee} takes {len(names) or 'no'} argument(s), so {brief(value)} is one too many")
@@ -108,7 +108,7 @@ def name_arguments(callee: str, names: list[str], given: Sequence[tuple[str | No
 
 
 def _construct(
-    kind: NodeClass, me: Character, target: Character, arguments: dict[str, Any], branches: dict[str, Any]
+    kind: NodeClass, me: Character, target: Character, arguments: dict[str, object], branches: dict[str, object]
 ) -> DecisionTreeNode:
     """What the constructor has no parameter for is given to the node afterwards."""
     bound = _bound(kind, me, target, arguments | branches)
@@ -124,7 +124,7 @@ def _construct(
     return node
 
 
-def _bound(kind: NodeClass, me: Character, target: Character, given: dict[str, Any]) -> BoundArguments:
+def _bound(kind: NodeClass, me: Character, target: Character, given: dict[str, object]) -> BoundArguments:
     constructor = constructor_of(kind)
     parameters = constructor.signature.parameters
     values = {name: value for name, value in given.items() if name in parameters}

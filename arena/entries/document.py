@@ -146,16 +146,16 @@ class _Builder:
         self._key: str | None = None
         self._anchors: dict[str, Item] = {}
 
-    def take(self, event: Any) -> None:
-        line = event.start_mark.line + 1
+    def take(self, event: yaml.Event) -> None:
+        line = event.start_mark.line + 1 if event.start_mark else 1
         if isinstance(event, yaml.CollectionEndEvent):
             self._open.pop()
         elif isinstance(event, yaml.AliasEvent):
             self._attach(self._aliased(str(event.anchor), line))
-        elif isinstance(event, yaml.NodeEvent):
+        elif isinstance(event, yaml.ScalarEvent | yaml.CollectionStartEvent):
             self._start(event, line)
 
-    def _start(self, event: Any, line: int) -> None:
+    def _start(self, event: yaml.ScalarEvent | yaml.CollectionStartEvent, line: int) -> None:
         if event.tag:
             hint = f"; {NO_NOT}" if re.fullmatch(r"!([A-Z].*)?", event.tag) else ""
             raise InputError(f"YAML tags such as {event.tag} are not allowed{hint}", line=line)

@@ -1,13 +1,13 @@
 """A tree's source, which is plain data, and the tree that loading it gives."""
 
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import nullcontext
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from uuid import UUID, uuid4
 
 from arena import validate
@@ -31,7 +31,7 @@ Build = Callable[..., DecisionTreeNode]
 class Tree:
     path: str
     description: str
-    params: dict[str, Any]
+    params: dict[str, object]
     nearest: bool
     """Whether its target is simply the nearest opponent, in line or not."""
     build: Callable[[Character, Character], DecisionTreeNode]
@@ -56,7 +56,7 @@ class TreeSource:
 
     name: str
     file: File = field(compare=False)
-    arguments: tuple[tuple[str | None, Any], ...] = field(default=(), compare=False)
+    arguments: tuple[tuple[str | None, object], ...] = field(default=(), compare=False)
     node_files: tuple[File, ...] = field(default=(), compare=False)
     function: Build | None = field(default=None, compare=False)
     reading: UUID = field(default_factory=uuid4)
@@ -123,12 +123,12 @@ class TreeSource:
         )
         return Tree(self.file.path, description, params, rule == "nearest", build, (function,))
 
-    def _params(self, defaults: dict[str, Any]) -> dict[str, Any]:
+    def _params(self, defaults: Mapping[str, object]) -> dict[str, object]:
         given = name_arguments(self.name, list(defaults), self.arguments)
         for name, value in given.items():
             if isinstance(defaults[name], bool) and isinstance(value, str):  # any text would play as true
                 validate.flag(name, value)
-        return defaults | given
+        return {**defaults, **given}
 
 
 @dataclass(frozen=True, eq=False)
@@ -163,6 +163,6 @@ def _neighbours(files: tuple[File, ...], reading: UUID) -> Neighbours:
     return neighbours_of(files)
 
 
-def _call_build(function: Build, arguments: dict[str, Any], me: Character, target: Character) -> DecisionTreeNode:
+def _call_build(function: Build, arguments: dict[str, object], me: Character, target: Character) -> DecisionTreeNode:
     """Each tree gets its own copy of a list, since a node may change it."""
     return function(me, target, **deepcopy(arguments))

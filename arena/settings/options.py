@@ -1,11 +1,10 @@
 """The settings that decide how and where a run is played. None of them changes the rows of an entry that behaves."""
 
 import os
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 from arena import validate
 from arena.errors import InputError, brief
@@ -28,20 +27,30 @@ class Limits(NamedTuple):
     megabytes: float = 1024
 
 
+def _path(name: str, value: object) -> Path:
+    return Path(value if isinstance(value, os.PathLike) else validate.text(name, value))
+
+
+def _scheduler(name: str, value: object) -> object:
+    if not (isinstance(value, str) and value) and not hasattr(value, "get_executor"):
+        raise InputError(f"{name} must be an address such as tcp://host:8786, or a Dask client, not {brief(value)}")
+    return value
+
+
 @dataclass(frozen=True)
 class Options:
-    workers: int = field(default_factory=all_cores)
-    engine: str = ENGINES[0]
-    out: Path | None = None
-    report: bool = False
-    resume: bool = False
-    update: bool = False
-    expect: tuple[Expectation, ...] = ()
-    scheduler: Any = None
+    workers: Annotated[int, partial(validate.whole, low=1, high=MAX_WORKERS)] = field(default_factory=all_cores)
+    engine: Annotated[str, partial(validate.one_of, choices=ENGINES)] = ENGINES[0]
+    out: Annotated[Path | None, _path] = None
+    report: Annotated[bool, validate.flag] = False
+    resume: Annotated[bool, validate.flag] = False
+    update: Annotated[bool, validate.flag] = False
+    expect: Annotated[tuple[Expectation, ...], lambda _, value: expectations(value)] = ()
+    scheduler: Annotated[object, _scheduler] = None
     """A Dask scheduler's address, or a client."""
-    python: bool = True
-    time_limit: float = Limits().seconds
-    memory_limit: float = Limits().megabytes
+    python: Annotated[bool, validate.flag] = True
+    time_limit: Annotated[float, validate.positive] = Limits().seconds
+    memory_limit: Annotated[float, partial(validate.number, low=FEWEST_MEGABYTES)] = Limits().megabytes
 
     @property
     def resumes(self) -> bool:
@@ -52,28 +61,4 @@ class Options:
         return Limits(self.time_limit, self.memory_limit)
 
 
-def _time_limit(value: Any) -> float:
-    if not (seconds := validate.number("time_limit", value, 0)):
-        raise InputError("time_limit must be more than 0 seconds")
-    return seconds
-
-
-def _scheduler(value: Any) -> Any:
-    if not (isinstance(value, str) and value) and not hasattr(value, "get_executor"):
-        raise InputError(f"scheduler must be an address such as tcp://host:8786, or a Dask client, not {brief(value)}")
-    return value
-
-
-CHECKS: dict[str, Callable[[Any], Any]] = {
-    "workers": partial(validate.whole, "workers", low=1, high=MAX_WORKERS),
-    "engine": partial(validate.one_of, "engine", choices=ENGINES),
-    "out": lambda value: Path(value if isinstance(value, os.PathLike) else validate.text("out", value)),
-    "report": partial(validate.flag, "report"),
-    "resume": partial(validate.flag, "resume"),
-    "expect": expectations,
-    "update": partial(validate.flag, "update"),
-    "scheduler": _scheduler,
-    "python": partial(validate.flag, "python"),
-    "time_limit": _time_limit,
-    "memory_limit": partial(validate.number, "memory_limit", low=FEWEST_MEGABYTES),
-}
+CHECKS = validate.checks_of(Options)

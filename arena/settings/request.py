@@ -18,6 +18,7 @@ from arena.settings import options, values
 from arena.settings.config import Given, read_config
 from arena.settings.options import Options
 from arena.settings.values import Settings, listed
+from arena.validate import Checks
 
 WHAT_IS_PLAYED = ("wumpuses", "hunters", "nodes", *values.CHECKS)
 KEYS = ("description", *WHAT_IS_PLAYED, *options.CHECKS)
@@ -96,7 +97,7 @@ def _options(given: dict[str, Given]) -> Options:
     return Options(**how)
 
 
-def _checked(given: dict[str, Given], checks: dict[str, Callable[[Any], Any]]) -> dict[str, Any]:
+def _checked(given: dict[str, Given], checks: Checks) -> dict[str, Any]:
     checked = {}
     for key, each in given.items():
         if key in checks:

@@ -11,9 +11,7 @@ from arena.settings.values import Settings
 
 def test_what_is_not_given_has_its_default():
     request = make_request(seed=0)
-    assert request.settings == Settings(
-        grids=(16,), teams=("1v1",), games=10_000, seed=0, max_turns=1000, hold=True, record=100
-    )
+    assert request.settings == Settings(grids=(16,), teams=("1v1",), games=10_000, seed=0, max_turns=1000, hold=True)
     assert [entry.name for entry in request.wumpuses] == list(roster.wumpuses())
     assert [entry.name for entry in request.hunters] == ["random"]
     assert request.options.limits == Limits(seconds=10, megabytes=1024)
