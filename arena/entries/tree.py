@@ -1,6 +1,5 @@
 """A tree's source, which is plain data, and the tree that loading it gives."""
 
-import inspect
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import nullcontext
 from copy import deepcopy
@@ -17,7 +16,7 @@ from arena.entries.tree_spec import TARGET_RULES
 from arena.errors import InputError, blame
 from arena.files import File, split_suffix
 from arena.trees.catalog import Catalog, first_line
-from arena.trees.nodes import DecisionTreeNode
+from arena.trees.nodes import DecisionTreeNode, signature_of
 from arena.usercode.modules import run_modules, user_errors
 from arena.usercode.neighbours import Neighbours, neighbours_of
 from arena.usercode.patches import patches_refused
@@ -108,7 +107,7 @@ class TreeSource:
             module = run_modules([self.file], self.neighbours)[0] if function is None else None
             if not callable(function := getattr(module, "build", function)):
                 raise InputError("it has no function build(me, target) that returns a tree")
-            signature = inspect.signature(function)
+            signature = signature_of(function)
             defaults = {p.name: p.default for p in list(signature.parameters.values())[2:] if p.default is not p.empty}
             params = self._params(defaults)
             try:

@@ -13,13 +13,12 @@ from typing import Any, TypeVar
 from arena.entries.tree import TreeSource
 from arena.errors import InputError
 from arena.game.log import MOVES_PER_PIECE
-from arena.game.matchup import GAME, NONE, ROLES, SEAT, TURN, Contender, Matchup, Outcome, Results
+from arena.game.matchup import GAME, NONE, ROLES, SEAT, TURN, Contender, Matchup, Outcome, Results, Stop
 from arena.sandbox import worker
 from arena.sandbox.pace import DECISIONS_PER_BUILD, Slow
 from arena.sandbox.pool import Halt, Pool
 from arena.sandbox.supervisor import HUNG, MEGABYTE, OUT_OF_MEMORY, SLOW, Order, Stopped
 from arena.settings.options import Limits
-from arena.store.blocks import Stop
 from arena.text import printable
 from arena.usercode.patches import refuse_earlier_patches
 

@@ -10,7 +10,6 @@ from itertools import groupby
 import pyarrow as pa
 
 from arena.game.matchup import Fault, MatchupKey, Results
-from arena.game.matchup import Stop as Stop
 from arena.store.block_file import BlockFile
 from arena.store.manifest import Manifest, StoredKey
 

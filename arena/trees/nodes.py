@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 import operator
+import sys
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple, TypedDict, TypeVar
@@ -190,9 +191,18 @@ class Constructor(NamedTuple):
     own: tuple[inspect.Parameter, ...]
 
 
+def signature_of(function: Callable[..., object], follow_wrapped: bool = True) -> inspect.Signature:
+    """From Python 3.14, an annotation may name what is only imported under TYPE_CHECKING."""
+    if sys.version_info >= (3, 14):
+        from annotationlib import Format
+
+        return inspect.signature(function, follow_wrapped=follow_wrapped, annotation_format=Format.FORWARDREF)
+    return inspect.signature(function, follow_wrapped=follow_wrapped)
+
+
 @per_class
 def constructor_of(kind: type) -> Constructor:
-    signature = inspect.signature(kind)
+    signature = signature_of(kind)
     named = [p for p in signature.parameters.values() if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
     if signature.parameters and not named:
         # It hands its arguments on, and may supply some itself.
@@ -220,7 +230,8 @@ def _is_the_target(parameter: inspect.Parameter) -> bool:
 
 
 def _annotation(parameter: inspect.Parameter) -> object:
-    return getattr(parameter.annotation, "__name__", parameter.annotation)
+    annotation = getattr(parameter.annotation, "__forward_arg__", parameter.annotation)
+    return getattr(annotation, "__name__", annotation)
 
 
 def own_parameters(kind: type) -> tuple[inspect.Parameter, ...]:

@@ -1,13 +1,16 @@
 """A user's build function as bytes that another process or machine can load, and as a hash of what it does."""
 
+import dis
 import hashlib
 import io
+import itertools
 import linecache
 import marshal
 import pickle
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from importlib import import_module
 from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
@@ -18,6 +21,7 @@ from arena.errors import InputError
 from arena.files import File
 from arena.usercode.neighbours import remember_text
 from arena.usercode.ownership import code_objects, file_of, is_users
+from arena.usercode.patches import BOOKKEEPING
 
 
 class PickledFunction(NamedTuple):
@@ -78,7 +82,12 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         # cloudpickle drops the file's name, by which the compiler finds the source, and a fault its line.
         if isinstance(value, CodeType):
             return marshal.loads, (marshal.dumps(value),)
-        return super().reducer_override(value)
+        try:
+            return super().reducer_override(value)
+        except NameError:  # from Python 3.14: an annotation names what is only imported under TYPE_CHECKING
+            annotations = import_module("annotationlib")
+            value.__annotations__ = annotations.get_annotations(value, format=annotations.Format.STRING)
+            return super().reducer_override(value)
 
 
 class _Fingerprinter(_Pickler):
@@ -94,7 +103,7 @@ class _Fingerprinter(_Pickler):
             return sorted(map(repr, value))
         if isinstance(value, CodeType):
             self.paths[value.co_filename] = None
-            return [value.co_code, value.co_consts, value.co_names]
+            return _code_parts(value)
         if _is_users_file(value):
             return [Path(value.__file__).read_bytes()]
         if not isinstance(value, FunctionType | type) or not self._is_users_code(value):
@@ -108,11 +117,19 @@ class _Fingerprinter(_Pickler):
         return _is_users_file(sys.modules.get(code.__module__)) or self.reducer_override(code) is not NotImplemented
 
 
+def _code_parts(code: CodeType) -> list[object]:
+    if "__firstlineno__" not in code.co_names:
+        return [code.co_code, code.co_consts, code.co_names]
+    # From Python 3.13, a class's body stores the number of its line.
+    steps = itertools.pairwise(step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG")
+    return [(step.opname, step.argval) for step, after in steps if after.argval != "__firstlineno__"]
+
+
 def _class_parts(kind: type) -> list[object]:
     members = [
         (name, member)
         for name, member in vars(kind).items()
-        if isinstance(member, FunctionType) or not name.startswith(("__", "_abc_"))
+        if name not in BOOKKEEPING and (isinstance(member, FunctionType) or not name.startswith(("__", "_abc_")))
     ]
     return [kind.__qualname__, kind.__bases__, members]
 

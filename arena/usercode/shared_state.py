@@ -100,7 +100,7 @@ class SharedState:
     def _watch_all(self, owner: object) -> None:
         self._open_ended.append((owner, set(vars(owner))))
         for name, value in list(vars(owner).items()):
-            if not name[0] == name[-1] == "_" or isinstance(value, FunctionType):
+            if name not in BOOKKEEPING and (not name[0] == name[-1] == "_" or isinstance(value, FunctionType)):
                 self._watch(owner, name)
 
     def _explore(self, value: object, trusted: bool = False) -> None:
