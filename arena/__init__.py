@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from arena.api.run import Run as Run
     from arena.api.run import load as load
     from arena.api.solve import solve as solve
+    from arena.api.tournament import evaluate as evaluate
     from arena.api.tournament import tournament as tournament
     from arena.entries.editable import read_tree as read_tree
     from arena.entries.tree_spec import NodeSpec as NodeSpec
@@ -44,6 +45,7 @@ _LAZY = {
     "load": "arena.api.run",
     "solve": "arena.api.solve",
     "tournament": "arena.api.tournament",
+    "evaluate": "arena.api.tournament",
     "WumpusDT": "arena.wumpus_dt",
 }
 __getattr__, __dir__ = lazy_exports(__name__, _LAZY)

@@ -1,12 +1,17 @@
-"""`arena.tournament`."""
+"""`arena.tournament` and `arena.evaluate`."""
 
 import os
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from arena.api.run import Run
+from arena.errors import InputError
 from arena.progress import Progress
+from arena.runner.evaluate import play_in_memory
 from arena.runner.tournament import play_tournament
 from arena.settings.request import Request, make_request
 from arena.stats.gate import objections
@@ -28,6 +33,20 @@ def tournament(config: str | os.PathLike[str] | None = None, *, progress: bool |
     run = run_request(request, Progress(progress))
     _require_expected(run.reports, request)
     return run
+
+
+def evaluate(
+    config: str | os.PathLike[str] | None = None, *, progress: bool | None = None, **settings: Any
+) -> pd.DataFrame:
+    """The `summary` that `tournament` would give, with nothing written. Each entry that fails gets a warning."""
+    for keyword in filter(settings.get, ("out", "resume", "update", "report")):
+        raise InputError(f"evaluate writes nothing, so it has no use for {keyword}; call arena.tournament")
+    request = make_request(config, **settings)
+    reports = play_in_memory(request, Progress(progress), paired=False)
+    for failure in reports.failures:
+        warnings.warn(printable(f"{failure.entry}: {failure.reason}"), stacklevel=2)
+    _require_expected(reports, request)
+    return reports.summary
 
 
 def _require_expected(reports: Reports, request: Request) -> None:

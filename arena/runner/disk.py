@@ -20,6 +20,8 @@ SMALLEST_SAMPLE = 1 << 16
 
 def require_room(folder: Path, settings: Settings, pipeline: Pipeline) -> None:
     """If the longest possible games could not be recorded, a few are played to see how long they really are."""
+    if settings.until_sure:  # its games are only a cap
+        return
     matchups = pipeline.schedule.matchups
     recorded = 0 if settings.record is None else settings.recorded_games  # the default keeps itself small
     need = len(matchups) * settings.games * BYTES_PER_GAME
@@ -36,12 +38,12 @@ class Forecast:
     def __init__(self, folder: Path, settings: Settings) -> None:
         self._folder = folder
         self._needs: dict[str, float] = {}
-        self._totals = {GAMES: settings.games, TURNS: settings.recorded_games}
+        self._totals = {} if settings.until_sure else {GAMES: settings.games, TURNS: settings.recorded_games}
 
     def check(self, path: Path, games: range) -> None:
         """The first file that is large enough to judge by settles it, for games and for turns."""
         table = path.parent.name
-        if table not in self._needs and (size := path.stat().st_size) >= SMALLEST_SAMPLE:
+        if table in self._totals.keys() - self._needs and (size := path.stat().st_size) >= SMALLEST_SAMPLE:
             self._needs[table] = size * self._totals[table] / (min(games.stop, self._totals[table]) - games.start)
             if shortfall := _shortfall(self._folder, sum(self._needs.values())):
                 raise OSError(errno.ENOSPC, shortfall)

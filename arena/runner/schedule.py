@@ -13,6 +13,7 @@ from arena.runner.recording import record_what_fits, turns_allowed
 from arena.sandbox.pool import Halt
 from arena.sandbox.workers import Workers
 from arena.settings.values import DEFAULT_RECORD, Settings
+from arena.stats.looks import looks
 
 PYTHON_SLOWDOWN = 256
 FIRST_COMPILED_BLOCK, SHORTEST_COMPILED_BLOCK, FIRST_PYTHON_BLOCK = 1 << 12, 1 << 7, 1 << 5
@@ -90,10 +91,12 @@ class Schedule:
 
     def blocks(self, games: range) -> Iterator[range]:
         """Each is as long as all before it, up to a cap, so small runs save early and large ones keep few files."""
-        start = games.start
+        start, cuts = games.start, looks(games.stop) if self.settings.until_sure else []
         while start < games.stop:
             longest = self._longest_recorded if start < self.settings.recorded_games else self._longest
-            stop = min(games.stop, start + max(self._shortest, min(start, longest)))
+            stop = min(
+                games.stop, start + max(self._shortest, min(start, longest)), *(cut for cut in cuts if cut > start)
+            )
             yield range(start, stop)
             start = stop
 

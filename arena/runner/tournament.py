@@ -6,23 +6,20 @@ from pathlib import Path
 
 from arena.progress import Progress
 from arena.runner import disk
-from arena.runner.executor import Executor, LocalExecutor
-from arena.runner.lineup import Lineup
 from arena.runner.pipeline import Missing, Pipeline
+from arena.runner.preparation import ready_to_play
 from arena.runner.remainder import Remainder
 from arena.runner.resume import resume, run_meant
 from arena.runner.saving import save_blocks
-from arena.runner.schedule import Schedule
-from arena.sandbox.workers import Workers
 from arena.settings.options import Options
 from arena.settings.request import Request
+from arena.stats.stopping import is_sure
 from arena.stats.tally import Tally
 from arena.store.folder import MANIFEST, PAGE, RunFolder, locked, require_no_run
 from arena.store.manifest import Manifest
 from arena.store.outputs import RESULTS, output_folder
 from arena.store.reports import StoredReports
 
-COMPILING = "Compiling the engine and the nodes. This is done once, and later runs start at once."
 INTERRUPTED = "Interrupted; writing the reports so far."
 HOW_TO_GO_ON = "The same command with --resume goes on from the games saved in {}."
 Output = Callable[[StoredReports], object]
@@ -36,16 +33,12 @@ def play_tournament(
     if options.out and not options.resumes:
         require_no_run(options.out)
     with ExitStack() as folder_lock, ExitStack() as executors:
-        workers = executors.enter_context(Workers(options.limits, quiet=True))
-        local = executors.enter_context(LocalExecutor(options.workers, workers))
-        lineup = Lineup(request, local)
-        executor = _cluster(options, progress, executors) if options.scheduler else local
-        schedule = _schedule(lineup, options, progress, executors)
-        out = options.out or (run_meant(lineup.manifest, options.update) if options.resumes else None)
-        disk.require_room(out or RESULTS, lineup.settings, Pipeline(schedule, executor))
+        manifest, pipeline = executors.enter_context(ready_to_play(request, progress))
+        out = options.out or (run_meant(manifest, options.update) if options.resumes else None)
+        disk.require_room(out or RESULTS, manifest.settings, pipeline)
         folder = folder_lock.enter_context(output_folder(out))
         folder_lock.enter_context(locked(folder))
-        sitting = Sitting(folder, lineup.manifest, options, Pipeline(schedule, executor), progress, write_page)
+        sitting = Sitting(folder, manifest, options, pipeline, progress, write_page)
         try:
             with executors.pop_all():
                 sitting.play()
@@ -100,8 +93,11 @@ class Sitting:
                 self._run, self._totals = whole, totals
             rest = [Missing(range(remainder.reached, games), keys)]
             with closing(save_blocks(whole, rest, self._pipeline, advance, self._progress)) as blocks:
-                for totals in blocks:
-                    self._totals += totals
+                while not is_sure(whole.manifest, self._totals, whole.blocks) and (block := next(blocks, None)):
+                    self._totals += block
+        if self._totals.games < games:  # it is sure, and so complete
+            self._run, self._written = RunFolder(whole.path, whole.manifest.ending_at(self._totals.games)), None
+            self._run.save_manifest()
 
     def write_reports(self, with_page: bool) -> StoredReports:
         if self._written is None or self._written.tally.totals is not self._totals:
@@ -112,20 +108,3 @@ class Sitting:
                 self._write_page(reports)
             self._written = reports
         return self._written
-
-
-def _schedule(lineup: Lineup, options: Options, progress: Progress, executors: ExitStack) -> Schedule:
-    schedule = Schedule({key: lineup.matchup(key) for key in lineup.manifest.matchups}, lineup.settings, options.engine)
-    for note in lineup.notes() if options.engine == "auto" else ():
-        progress.note(note)
-    if schedule.compiles and not options.scheduler:
-        from arena.game.compiled.cache import announcing_compilation
-
-        executors.enter_context(announcing_compilation(lambda: progress.note(COMPILING)))
-    return schedule
-
-
-def _cluster(options: Options, progress: Progress, executors: ExitStack) -> Executor:
-    from arena.runner.cluster import cluster_executor
-
-    return executors.enter_context(cluster_executor(options.scheduler, options.limits, progress))

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from arena.stats.inference import ALPHA, METHOD, Flags, Rows, Sample, holm
-from arena.stats.looks import look_penalty, looks
+from arena.stats.looks import look_penalty
 from arena.stats.pairing import weighted_sums
 from arena.stats.summary import REPEATED, repeats_one_game
 from arena.stats.tally import Tally
@@ -90,11 +90,3 @@ def from_baseline(tally: Tally) -> Differences:
     is_baseline = np.array([name == baseline for name in tally.names["wumpus"]], bool)
     others = rows[~is_baseline]
     return Differences(tally, "wumpus", others.ravel(), np.broadcast_to(rows[is_baseline], others.shape).ravel())
-
-
-def is_sure(tally: Tally) -> bool:
-    """Whether a run may stop here, short of its cap. It doesn't wait for a comparison that errors have spoilt."""
-    if not tally.settings.until_sure or tally.games not in looks(tally.settings.games):
-        return False
-    differences = from_baseline(tally)
-    return len(differences.rows) > 0 and not (differences.verdicts.is_unclear & ~differences.is_spoilt).any()

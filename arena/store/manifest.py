@@ -6,7 +6,7 @@ import ast
 import base64
 import json
 import platform
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -107,6 +107,9 @@ class Manifest:
 
     def side(self, role: str) -> dict[str, StoredEntry]:
         return self.wumpuses if role == "wumpus" else self.hunters
+
+    def ending_at(self, games: int) -> Manifest:
+        return replace(self, settings=replace(self.settings, games=games))
 
     def trees(self, key: MatchupKey) -> list[tuple[str, StoredTree]]:
         """A matchup's trees with their roles, in the order of its visit counts."""

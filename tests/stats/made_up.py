@@ -38,9 +38,9 @@ class MadeUpRun:
     def blocks(self):
         for start in range(0, self.games_played, self._block_size):
             games = range(start, min(self.games_played, start + self._block_size))
-            yield SimpleNamespace(games=games, read=lambda keys, games=games, **_: self._read(keys, games))
+            yield SimpleNamespace(games=games, read=lambda keys, games=games, **_: self.read(keys, games))
 
-    def _read(self, keys, games):
+    def read(self, keys, games):
         rows = (self._results[key][games.start : games.stop] for key in keys)
         visits = np.zeros(0, np.int64)
         return [Results(row.clip(1), (-row).clip(0).astype(np.int8), None, None, visits) for row in rows]

@@ -98,7 +98,7 @@ def test_long_and_wide_blocks(shape):
 
 def test_the_games_are_read_once(monkeypatch):
     reports = reports_of(noisy([[5, 50], [9, 80]], [[6, 70], [9, 90]]))
-    monkeypatch.setattr(reports.run, "_read", None)
+    monkeypatch.setattr(reports.run, "read", None)
     assert all(getattr(reports, name) is not None for name in (*REPORTS, "headline"))
 
 

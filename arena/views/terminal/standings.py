@@ -103,6 +103,8 @@ def _verdicts(reports: StoredReports) -> dict[str, str]:
 def _about_verdicts(reports: StoredReports) -> Iterator[str]:
     comparisons, settings = _ranked_comparisons(reports), reports.tally.settings
     if comparisons.empty:
+        if settings.until_sure and not reports.is_partial:
+            yield "There is no comparison to be sure of, so the run went on to --games."
         return
     key = "" if reports.weights == ONE_SETTING else f", and count settings: {'/'.join(_possible(reports))}"
     yield f"Verdicts are against {reports.baseline}{key}."

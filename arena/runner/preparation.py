@@ -1,0 +1,39 @@
+"""What every tournament needs before its first game: checked entries, a schedule, and someone to play."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+from arena.progress import Progress
+from arena.runner.executor import Executor, LocalExecutor
+from arena.runner.lineup import Lineup
+from arena.runner.pipeline import Pipeline
+from arena.runner.schedule import Schedule
+from arena.sandbox.workers import Workers
+from arena.settings.request import Request
+from arena.store.manifest import Manifest
+
+COMPILING = "Compiling the engine and the nodes. This is done once, and later runs start at once."
+
+
+@contextmanager
+def ready_to_play(request: Request, progress: Progress) -> Iterator[tuple[Manifest, Pipeline]]:
+    """Leaving it ends the workers."""
+    options = request.options
+    with ExitStack() as stack:
+        workers = stack.enter_context(Workers(options.limits, quiet=True))
+        local = stack.enter_context(LocalExecutor(options.workers, workers))
+        lineup = Lineup(request, local)
+        matchups = {key: lineup.matchup(key) for key in lineup.manifest.matchups}
+        schedule = Schedule(matchups, lineup.settings, options.engine)
+        for note in lineup.notes() if options.engine == "auto" else ():
+            progress.note(note)
+        executor: Executor = local
+        if options.scheduler:
+            from arena.runner.cluster import cluster_executor
+
+            executor = stack.enter_context(cluster_executor(options.scheduler, options.limits, progress))
+        elif schedule.compiles:
+            from arena.game.compiled.cache import announcing_compilation
+
+            stack.enter_context(announcing_compilation(lambda: progress.note(COMPILING)))
+        yield lineup.manifest, Pipeline(schedule, executor)
