@@ -135,12 +135,14 @@ class Run:
             parts += (tables.turns_rows(key, moves) for moves in replay.moves())
         return tables.data_frame(self.folder, "turns", parts)
 
-    def report(self, exact: bool = False) -> Path:
-        """Write `report.html` and its figures in the run's folder, and return the page's path."""
-        from arena.explain.findings import findings  # the solver and matplotlib are slow to import
-        from arena.views.pages.report import write_report
+    def report(self, exact: bool = False, each: bool = False) -> Path:
+        """Write `report.html` and its figures in the run's folder, and return the page's path.
 
-        return write_report(findings(self.reports, exact), {})
+        With `each`, the folder `each` beside it gets a page for every entry, which shows no rival's tree.
+        """
+        from arena.api.report import write_pages  # the solver and matplotlib are slow to import
+
+        return write_pages(self.reports, exact, each)
 
     def _table(self, name: str) -> pd.DataFrame:
         return tables.data_frame(self.folder, name, tables.pieces(self.folder, name))

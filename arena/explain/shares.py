@@ -21,9 +21,11 @@ from arena.text import counted
 
 def with_shares(entry: StoredEntry, visits: pd.DataFrame) -> list[Drawing]:
     """`visits` are the entry's rows of the `nodes` table, whose matchups are pooled."""
-    totals = visits.groupby(["member", "node"])["visits"].sum()
+    totals = visits.groupby(["member", "node"])[["visits", "fogged"]].sum()
     return [
-        Drawing(tree.outline, tree.name, (tree.description,), totals[member].tolist() if len(totals) else None)
+        Drawing(
+            tree.outline, tree.name, (tree.description,), **totals.loc[member].to_dict("list") if len(totals) else {}
+        )
         for member, tree in enumerate(entry.trees)
     ]
 

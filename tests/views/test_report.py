@@ -5,7 +5,6 @@ from xml.etree import ElementTree
 import pytest
 
 import arena
-from arena.explain import findings
 from arena.explain.example_games import example_games
 from arena.explain.matchups import Matchups
 from arena.explain.sweeps import Sweeps
@@ -14,12 +13,6 @@ from arena.views.charts import figures
 from arena.views.wording import without_folders
 from tests.browser import NARROW, WIDE, overflows
 from tests.views.runs import AWKWARD, AWKWARD_DESCRIPTION, AWKWARD_TREE, BOOM, TELLTALE, cut_short, play
-
-
-@pytest.fixture
-def unsolved(monkeypatch):
-    """Spares a test the solver's start."""
-    monkeypatch.setattr(findings, "exact_for_run", lambda *_: None)
 
 
 def texts(svg):

@@ -1,0 +1,66 @@
+"""A page for each entry, to be handed to its author."""
+
+import hashlib
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+
+from arena.explain.feedback import Feedback
+from arena.explain.matchups import Matchups
+from arena.stats.wording import common_decimals
+from arena.views.pages.replay import screen
+from arena.views.pages.results import RESULTS
+from arena.views.pages.tree import inline_svg
+
+FOLDER = "each"
+SIGNATURE = '<p class="eyebrow">Feedback on one entry</p>'
+LONGEST_STEM, MOST_ROWS = 50, 200
+WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com.|lpt.)(\..*)?", re.IGNORECASE)
+
+
+class FeedbackFolder:
+    def __init__(self, matchups: Matchups, recipients: Sequence[tuple[str, str]]) -> None:
+        """The pages of entries that are no longer in the run are removed."""
+        self._matchups, self._run, self.pages = matchups, matchups.run.path, page_paths(recipients)
+        leaderboard = matchups.reports.leaderboard.dropna(subset="mean_turns")
+        self._baseline = leaderboard[leaderboard["wumpus"] == matchups.reports.baseline]
+        (self._run / FOLDER).mkdir(exist_ok=True)
+        for old in set((self._run / FOLDER).glob("*.html")) - {self._run / page for page in self.pages.values()}:
+            if old.is_file() and SIGNATURE.encode() in old.read_bytes():
+                old.unlink()
+
+    def write(self, own: Feedback) -> None:
+        name, reports, rows = own.entry.name, self._matchups.reports, own.rows[:MOST_ROWS]
+        is_compared = own.role == "wumpus" and name != reports.baseline and len(self._baseline)
+        RESULTS.write_page(
+            self._run / self.pages[own.role, name],
+            "feedback.html",
+            title=name,
+            own=own,
+            baseline=self._baseline.iloc[0] if is_compared else None,
+            reports=reports,
+            settings=self._matchups.settings,
+            rows=rows,
+            decimals=common_decimals(rows),
+            trees=[(name, drawing, inline_svg(drawing)) for drawing in own.trees],
+            games=[(why, screen(episode, [own.role]), command) for why, episode, command in own.games],
+        )
+
+
+def page_paths(recipients: Sequence[tuple[str, str]]) -> dict[tuple[str, str], str]:
+    """By role and name, a path in the run's folder. Names that a file system would confuse or refuse get a hash."""
+    stems = {(role, name): _stem(name if role == "wumpus" else f"hunter {name}") for role, name in recipients}
+    uses = Counter(map(_folded, stems.values()))
+    for key, stem in stems.items():
+        if uses[_folded(stem)] > 1 or WINDOWS_DEVICES.fullmatch(stem):
+            stems[key] = f"{stem.replace('.', '-')}~{hashlib.sha256(ascii(key).encode()).hexdigest()[:10]}"
+    return {key: f"{FOLDER}/{stem}.html" for key, stem in stems.items()}
+
+
+def _stem(name: str) -> str:
+    return re.sub(r"[^\w.=]+", "-", unicodedata.normalize("NFC", name))[:LONGEST_STEM].strip("-.") or "entry"
+
+
+def _folded(stem: str) -> str:
+    return unicodedata.normalize("NFKC", stem).upper().casefold()
