@@ -16,6 +16,9 @@ from arena.stats.inference import Floats, Rows, Sample
 from arena.stats.source import UNFINISHED, Block, Manifest, Run, entries
 from arena.stats.totals import FIRST_TURN_CODE, Totals, scored_turns
 
+MOST_TURNS_KEPT = 1 << 24
+"""So many are read again only once, however many tables need them."""
+
 
 class Tally:
     def __init__(
@@ -108,8 +111,15 @@ class Tally:
         firsts = np.searchsorted(self._rows, np.arange(len(self.keys)))
         return np.minimum.reduceat(self._scored, firsts), np.maximum.reduceat(self._scored, firsts)
 
-    def read_again(self) -> Iterator[tuple[range, NDArray[np.int32]]]:
+    def read_again(self) -> Iterable[tuple[range, NDArray[np.int32]]]:
         """Each block's games, and their `scored_turns` with a row for each matchup."""
+        return self._kept_turns if self.games * len(self.keys) <= MOST_TURNS_KEPT else self._read_turns()
+
+    @cached_property
+    def _kept_turns(self) -> list[tuple[range, NDArray[np.int32]]]:
+        return list(self._read_turns())
+
+    def _read_turns(self) -> Iterator[tuple[range, NDArray[np.int32]]]:
         assert self._blocks, "the games were not kept"
         for block in self._blocks():
             if block.games.stop <= self.games:  # a run that is still being played gains blocks

@@ -1,5 +1,7 @@
 """The reports of a run that is in a folder, and their CSV files."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 from arena.stats.reports import Reports
 from arena.stats.tally import Tally
 from arena.stats.totals import Totals
@@ -16,10 +18,15 @@ class StoredReports(Reports):
         self.run = run
 
     def write(self) -> None:
-        for name in REPORTS:
-            write_frame(getattr(self, name), self.run.path / f"{name}.csv")
-        games = self.run.path / "games.csv"
+        with ThreadPoolExecutor(1) as beside:  # Arrow formats the games without the GIL
+            games = beside.submit(self._write_games)
+            for name in REPORTS:
+                write_frame(getattr(self, name), self.run.path / f"{name}.csv")
+            games.result()
+
+    def _write_games(self) -> None:
+        path = self.run.path / "games.csv"
         if self.tally.games * len(self.tally.keys) <= MAX_CSV_GAMES:
-            export(self.run, "games", games)
+            export(self.run, "games", path)
         else:
-            games.unlink(missing_ok=True)  # one from before the run was resumed would be out of date
+            path.unlink(missing_ok=True)  # one from before the run was resumed would be out of date

@@ -1,6 +1,7 @@
 """The tables `games`, `captures` and `turns`, derived from the blocks piece by piece, in order of matchup and game."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -139,4 +140,9 @@ def _with_matchup(table: str, key: MatchupKey, columns: dict[str, Any]) -> pa.Ta
 
 def _named(numbers: Any, names: Sequence[str]) -> pa.DictionaryArray:
     indices = numbers if isinstance(numbers, pa.Array) else numbers.astype(np.int32, copy=False)
-    return pa.DictionaryArray.from_arrays(indices, pa.array(names, pa.string()), safe=False)
+    return pa.DictionaryArray.from_arrays(indices, _words(*names), safe=False)
+
+
+@lru_cache(maxsize=64)
+def _words(*names: str) -> pa.Array:
+    return pa.array(names, pa.string())
