@@ -1,32 +1,24 @@
-"""A folder or a zip of submissions: which files are entries, whose they are, and who has none."""
+"""What a folder or a zip holds, less the litter, in the same order on every platform."""
 
-import os
 import re
-import symtable
-import warnings
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
-from dataclasses import replace
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from arena import zips
-from arena.entries.names import longer_names, shown
-from arena.entries.tree import Origin, TreeSource
+from arena.entries.names import shown
 from arena.errors import InputError
-from arena.files import File, read_file, split_suffix
-from arena.limits import MAX_MATCHUPS, MAX_ZIP_DEPTH
-from arena.text import counted
-from arena.usercode.neighbours import neighbours_of
+from arena.files import split_suffix
+from arena.limits import MAX_ZIP_DEPTH
 
 SUFFIXES = (".yaml", ".yml", ".json", ".py")
-LITTER = re.compile(r"(\.|__|~\$).*|thumbs\.db|desktop\.ini|icon\r|.*~", re.IGNORECASE | re.DOTALL)
+LITTER = re.compile(r"(?is)(\.|~\$).*|__[^.]*|.*~|thumbs\.db|desktop\.ini|icon\r")
 PAPERWORK = re.compile(
-    r"(?i)readme([\W_].*)?|license|(notes|requirements)\.(txt|md)|.*\.(csv|xlsx)|index\.html|submission_metadata\.yml"
+    r"(?i)readme([\W_].*)?|license|__.*|(notes|requirements)\.(txt|md)|.*\.(csv|xlsx)|index\.html|submission_metadata\.yml"
 )
 """What a person or a course site puts beside the submissions."""
-MOST_FILES_NAMED = 5
-_UPLOADER = re.compile(r".+?_\d+(?=_\d+_)|.+_attempt_[\d-]+")
+_UPLOADER = re.compile(r"\D+_\d{5,}(?=_\d{5,}_)|.+_attempt_[\d-]+")
 """How Canvas and Blackboard begin the name of each file that one student uploads."""
 
 
@@ -52,141 +44,47 @@ class Found(NamedTuple):
         return uploader[0] if uploader else self.names[0]
 
     @property
+    def is_paperwork(self) -> bool:
+        """Whether it is nobody's work. The arena's own output goes in `results`."""
+        is_loose = self.is_file and len(self.parts) == 1
+        return bool(PAPERWORK.fullmatch(self.parts[0])) if is_loose else self.parts[0] == "results"
+
+    @property
     def may_be_entry(self) -> bool:
         name = self.parts[-1]
         return self.is_file and split_suffix(name)[1] in SUFFIXES and not PAPERWORK.fullmatch(name)
 
 
-def sources_in(root: Path, node_files: Collection[File] = ()) -> list[TreeSource]:
-    """Every entry, and a source that says what was found for each submitter who has none."""
-    everything = _without_wrapper(root, sorted(_Walk().through(root, ()), key=lambda found: found.parts))
-    if len(everything) > MAX_MATCHUPS:
-        raise InputError(f"it holds more files than the limit of {MAX_MATCHUPS:,}", str(root))
-    shared = {Path(file.path).resolve() for file in (*node_files, *neighbours_of(node_files).values())}
-    everything = [found for found in everything if not (shared and found.path.resolve() in shared)]
-    sources = {found: _source(found) for found in everything if found.may_be_entry or found.problem}
-    if not sources:
-        raise InputError(f"it holds no {', '.join(SUFFIXES)} file", str(root))
-    parts = _parts_of_entries(everything, sources)
-    rows = {found: source for found, source in sources.items() if found not in parts}
-    rows |= _nothing_playable([found for found in everything if found not in parts], {found.owner for found in rows})
-    counts = Counter("/".join(found.names) for found in rows)
-    return [_named(rows[found], found, counts) for found in sorted(rows, key=lambda found: found.parts)]
+def files_in(root: Path) -> list[Found]:
+    return sorted(_walk(root, (), (), zips.Allowance()), key=lambda found: found.parts)
 
 
-class _Walk:
-    def __init__(self) -> None:
-        self._allowance = zips.Allowance()
-
-    def through(self, folder: Path, parts: tuple[str, ...], above: tuple[Path, ...] = ()) -> Iterator[Found]:
-        """`above` has the real folders on the way here, since a link may lead back to one."""
-        real = (zips.unpacked(folder, self._allowance) if zips.is_zip(folder) else zips.on_disk(folder)).resolve()
-        if real in above:
-            return
-        children = [child for child in sorted(real.iterdir(), key=str) if not LITTER.fullmatch(child.name)]
-        if parts and any(map(_marks_a_tools_folder, children)):
-            children = [child for child in children if child.suffix in SUFFIXES and child.name != "run.json"]
-        elif parts and not children:
-            yield Found(folder, parts, is_file=False)
-        for child in children:
-            found = Found(folder / child.name, (*parts, shown(child.name)))
-            depth = sum(part.lower().endswith(".zip") for part in found.path.parts)
-            try:
-                if child.is_dir() or (depth <= MAX_ZIP_DEPTH and zips.is_zip(found.path)):
-                    yield from self.through(found.path, found.parts, (*above, real))
-                elif child.is_file() or not child.exists():  # a link to nothing is a submission that went missing
-                    yield found
-            except OSError as error:
-                yield found._replace(is_file=False, problem=InputError(f"can't be read: {error.strerror}"))
-            except InputError as error:
-                yield found._replace(is_file=False, problem=error)
+def _walk(folder: Path, parts: tuple[str, ...], above: tuple[Path, ...], allowance: zips.Allowance) -> Iterator[Found]:
+    """`above` has the real folders on the way here, since a link may lead back to one."""
+    real = (zips.unpacked(folder, allowance) if zips.is_zip(folder) else zips.on_disk(folder)).resolve()
+    if real in above:
+        return
+    children = [child for child in sorted(real.iterdir(), key=str) if not LITTER.fullmatch(child.name)]
+    # A virtual environment or a run may have been made in the submitter's own folder.
+    if is_generated := bool(parts) and (real / "pyvenv.cfg" in children or _is_a_run(real)):
+        children = [child for child in children if child.suffix in SUFFIXES and child.name != "run.json"]
+    if not children and len(parts) >= (2 if is_generated else 1):
+        yield Found(folder, parts, is_file=False)
+    for child in children:
+        found = Found(folder / child.name, (*parts, shown(child.name)))
+        depth = sum(part.lower().endswith(".zip") for part in found.path.parts)
+        try:
+            if child.is_dir() or (depth <= MAX_ZIP_DEPTH and zips.is_zip(found.path)):
+                yield from _walk(found.path, found.parts, (*above, real), allowance)
+            elif child.is_file() or not child.exists():  # a link to nothing is a submission that went missing
+                yield found
+        except OSError as error:
+            yield found._replace(is_file=False, problem=InputError(f"can't be read: {error.strerror}"))
+        except InputError as error:
+            yield found._replace(is_file=False, problem=error)
 
 
-def _marks_a_tools_folder(path: Path) -> bool:
-    """A virtual environment's or a run's, whose subfolders hold no entries."""
-    return path.name == "pyvenv.cfg" or (path.name == "run.json" and os.path.isdir(path.with_name("games")))  # noqa: PTH112
-
-
-def _without_wrapper(root: Path, everything: list[Found]) -> list[Found]:
-    """Zipping a folder puts the folder itself in the zip. One that holds a single entry is taken for a submitter's."""
-    tops = {found.parts[0] for found in everything}
-    if not zips.is_zip(root) or len(tops) != 1 or any(len(found.parts) == 1 for found in everything):
-        return everything
-    inner = [found._replace(parts=found.parts[1:]) for found in everything]
-    owners = {found.owner for found in inner if len(found.parts) > 1 or _is_plainly_entry(found, _source(found))}
-    return inner if tops == {shown(root.stem)} or len(owners) > 1 else everything
-
-
-def _source(found: Found) -> TreeSource:
-    try:
-        if found.problem:
-            raise found.problem
-        return TreeSource("", read_file(found.path))
-    except InputError as error:
-        return TreeSource("", File(str(found.path), ""), refusal=(error.cause, error.line))
-
-
-def _is_plainly_entry(found: Found, source: TreeSource) -> bool:
-    """Whether it defines `build`, or has a tree."""
-    text = source.file.text
-    if not source.is_python:
-        return found.may_be_entry and bool(re.search(r"""\b(tree|if|switch|choose)["']?\s*:""", text))
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return "build" in text and symtable.symtable(text, "", "exec").lookup("build").is_local()
-    except (KeyError, SyntaxError, ValueError, RecursionError, MemoryError):
-        return bool(re.search(r"^def +build\b", text, re.MULTILINE))
-
-
-def _parts_of_entries(everything: list[Found], sources: dict[Found, TreeSource]) -> set[Found]:
-    """Helper modules and data: what an entry imports or names, and its owner's other .py and .json files."""
-    entries = {found for found, source in sources.items() if _is_plainly_entry(found, source)}
-    owners = {found.owner for found in entries}
-    imports = {
-        found: {*neighbours_of([each.file]).values()} - {each.file} for found, each in sources.items() if each.is_python
-    }
-    imported = {module for modules in imports.values() for module in modules}
-    # A module that nothing imports was meant as an entry, even if it has no `build`.
-    programs = [found for found in imports if found in entries or sources[found].file not in imported]
-    helpers = {Path(module.path) for found in programs for module in imports[found]}
-    named = {
-        (found.path.parent, name)
-        for found in programs
-        for module in (sources[found].file, *imports[found])
-        for name in re.findall(r"""["'/]([^"'/\n]+)(?=["'])""", module.text)
-        if name != found.path.name
-    }
-
-    def is_part(found: Found) -> bool:
-        if found.path in helpers or any((folder, found.path.name) in named for folder in found.path.parents):
-            return found.is_file
-        is_spare = found in sources and found.path.suffix in (".py", ".json") and not sources[found].refusal
-        return is_spare and found.owner in owners
-
-    return {found for found in everything if found not in entries and is_part(found)}
-
-
-def _nothing_playable(everything: list[Found], with_rows: set[str]) -> dict[Found, TreeSource]:
-    by_owner = defaultdict(list)
-    for found in everything:
-        if found.owner not in with_rows and not (len(found.parts) == 1 and PAPERWORK.fullmatch(found.parts[0])):
-            by_owner[found.owner].append(found)
-    rows = {}
-    for held in by_owner.values():
-        top = first = held[0]
-        if len(first.parts) > 1:
-            top = Found(first.path.parents[len(first.parts) - 2], first.parts[:1], is_file=False)
-        files = ["/".join(found.parts[1:] or found.parts) for found in held if found.is_file]
-        more = [f"and {counted(len(files) - MOST_FILES_NAMED, 'other file')}"] if files[MOST_FILES_NAMED:] else []
-        listed = ", ".join(files[:MOST_FILES_NAMED] + more) or "no files"
-        cause = f"nothing to play: found {listed}; an entry's name ends in {', '.join(SUFFIXES)}"
-        rows[top] = TreeSource("", File(str(top.path), ""), refusal=(cause, None))
-    return rows
-
-
-def _named(source: TreeSource, found: Found, counts: Counter[str]) -> TreeSource:
-    """Files that differ only in their suffixes keep them."""
-    path, name = "/".join(found.parts), "/".join(found.names)
-    name = path if counts[name] > 1 else name
-    root = Path(os.path.abspath(found.path.parents[len(found.parts) - 1]))  # noqa: PTH100  (a link keeps its name)
-    return replace(source, name=name, origin=Origin(longer_names(name, root), path, found.names[0], in_folder=True))
+def _is_a_run(folder: Path) -> bool:
+    with suppress(OSError), (folder / "run.json").open("rb") as manifest:
+        return b'"format_version"' in manifest.read(100)
+    return False

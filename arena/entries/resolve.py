@@ -11,8 +11,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from arena.entries import roster
-from arena.entries.folders import SUFFIXES, sources_in
+from arena.entries.folders import SUFFIXES
 from arena.entries.names import longer_names, shown
+from arena.entries.submissions import sources_in
 from arena.entries.sweeps import Sweep, Template, read_axes
 from arena.entries.tree import Build, Entry, Origin, TreeSource
 from arena.entries.tree_spec import TreeSpec

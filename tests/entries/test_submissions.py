@@ -59,15 +59,19 @@ def test_entries_are_named_by_their_paths_and_the_rest_is_passed_over(hand_in):
         "readman/tree.yaml": ("readman/tree", "readman"),
     }
     litter = "README.md", "index.html", "ann/a.pdf", "ann/package.json", "ann/env/pyvenv.cfg", "ann/env/lib/x.yaml"
-    run = "results/first/run.json", "results/first/games/0.arrow", "Thumbs.db"
-    entries = Resolver().entries(hand_in(dict.fromkeys(expected, TREE) | dict.fromkeys(litter + run, "{}")))
+    run = "marks/run.json", "marks/games/0.arrow", "results/solved/losses.html", "Thumbs.db", "__init__.py"
+    entries = Resolver().entries(
+        hand_in(dict.fromkeys(expected, TREE) | dict.fromkeys(litter + run, '{"format_version": 1}'))
+    )
     assert [(entry.path, (entry.name, entry.submitter)) for entry in entries] == list(expected.items())
 
 
 @pytest.mark.parametrize("hand_in", [as_folder, as_zip])
 def test_a_submitter_with_nothing_playable_is_told_what_was_found(hand_in):
     files = {"ann/tree.yaml": TREE, "bob/Tree.java": "", "bob/README.md": "", "cy/": "", "di.docx": "", "ed.zip": "?"}
-    found = rows(hand_in(files | {"flo/work.zip": zipped({"tree.yaml": TREE}), "gus.zip": zipped({})}))
+    found = rows(
+        hand_in(files | {"flo/work.zip": zipped({"tree.yaml": TREE}), "gus.zip": zipped({"env/pyvenv.cfg": ""})})
+    )
     assert found.pop("ann/tree") == found.pop("flo/work/tree") == "ok"
     assert {name: cause.partition(";")[0] for name, cause in found.items()} == {
         "bob": "nothing to play: found README.md, Tree.java",
@@ -79,7 +83,7 @@ def test_a_submitter_with_nothing_playable_is_told_what_was_found(hand_in):
 
 
 def test_the_files_that_one_student_uploaded_to_a_flat_zip_go_together():
-    canvas = {"ann_11_901_tree.yaml": TREE, "ann_11_902_notes.pdf": "", "bob_LATE_12_903_notes.pdf": ""}
+    canvas = {"ann_10001_900001_t.yaml": TREE, "ann_10001_900002_a.pdf": "", "bob_LATE_10002_900003_a.pdf": ""}
     blackboard = {"hw_cy_attempt_2026-01-02-10-30-00.txt": "", "hw_cy_attempt_2026-01-02-10-30-00_t.yaml": TREE}
     assert [name[:5] for name in rows(as_zip(canvas | blackboard))] == ["ann_1", "bob_L", "hw_cy"]
 
