@@ -29,6 +29,8 @@ class Found(NamedTuple):
     parts: tuple[str, ...]
     """Its path below the root."""
     is_file: bool = True
+    is_generated: bool = False
+    """Whether it is a virtual environment or a run."""
     problem: InputError | None = None
 
     @property
@@ -46,8 +48,8 @@ class Found(NamedTuple):
     @property
     def is_paperwork(self) -> bool:
         """Whether it is nobody's work. The arena's own output goes in `results`."""
-        is_loose = self.is_file and len(self.parts) == 1
-        return bool(PAPERWORK.fullmatch(self.parts[0])) if is_loose else self.parts[0] == "results"
+        is_unowned = PAPERWORK.fullmatch(self.parts[0]) if self.is_file else self.is_generated
+        return self.parts[0] == "results" or bool(len(self.parts) == 1 and is_unowned)
 
     @property
     def may_be_entry(self) -> bool:
@@ -68,8 +70,8 @@ def _walk(folder: Path, parts: tuple[str, ...], above: tuple[Path, ...], allowan
     # A virtual environment or a run may have been made in the submitter's own folder.
     if is_generated := bool(parts) and (real / "pyvenv.cfg" in children or _is_a_run(real)):
         children = [child for child in children if child.suffix in SUFFIXES and child.name != "run.json"]
-    if not children and len(parts) >= (2 if is_generated else 1):
-        yield Found(folder, parts, is_file=False)
+    if parts and not children:
+        yield Found(folder, parts, is_file=False, is_generated=is_generated)
     for child in children:
         found = Found(folder / child.name, (*parts, shown(child.name)))
         depth = sum(part.lower().endswith(".zip") for part in found.path.parts)
