@@ -89,7 +89,7 @@ class Ranking:
         tally = self._tally
         games = tally.games * scores.rows.shape[1]
         rates = (counts[scores.rows].sum(axis=1) / games for counts in (tally.captured, tally.exited))
-        columns = *rates, scores.mean, *np.clip(scores.sample().interval(), 1, tally.max_turns)
+        columns = *rates, scores.mean, *scores.interval()
         failed = np.array([name in self._failures for name in self._names])
         is_new = np.append(True, (np.diff(scores.mean) != 0) | np.diff(failed))
         rank = np.maximum.accumulate(is_new * np.arange(1, len(is_new) + 1))

@@ -6,7 +6,7 @@ mean a gain of 10% counts the same on each.
 
 import numpy as np
 
-from arena.stats.inference import Rows, Sample
+from arena.stats.inference import Floats, Rows, Sample
 from arena.stats.pairing import weighted_sums
 from arena.stats.tally import Tally
 from arena.text import counted
@@ -31,18 +31,30 @@ class Scores:
     @property
     def weights(self) -> str:
         """What the figure averages, in a phrase."""
-        places = {(grid, name) for grid, _, name in self._tally.boards}
-        noun = "map" if any(name for _, name in places) else "grid"
-        sizes = (len(places), noun), (len({teams for _, teams, _ in self._tally.boards}), "team size")
+        boards = self._tally.boards
+        sizes = {
+            "grid": len({grid for grid, _, name in boards if not name}),
+            "map": len({name for _, _, name in boards if name}),
+        }
+        places = " and ".join(counted(count, noun) for noun, count in sizes.items() if count)
+        teams = len({teams for _, teams, _ in boards})
+        varied = [places] * (sum(sizes.values()) > 1) + [counted(teams, "team size")] * (teams > 1)
         steps = [f"the mean over {self._opponents:,} {OPPONENTS[self._role]}"] if self._opponents > 1 else []
-        if varied := [counted(*size) for size in sizes if size[0] > 1]:
+        if varied:
             steps.append(f"the geometric mean over {' × '.join(varied)}")
         return f"{', then '.join(steps)}, with equal weights" if steps else ONE_SETTING
 
-    def sample(self) -> Sample:
+    def interval(self) -> tuple[Floats, Floats]:
+        sample = self._tally.sample[self.rows.ravel()]
         if self.rows.shape[1] == 1:
-            return self._tally.sample[self.rows.ravel()]
-        return weighted_sums(self._tally, self.rows, self._slopes, self.mean)
+            return sample.interval()
+        low, high = weighted_sums(self._tally, self.rows, self._slopes, self.mean).interval()
+        # The scores follow a tangent, which lies above the geometric mean. The low end drops by the gap between
+        # the two where every board is at its own low end, which matters only if there are very few games.
+        by_board = len(self.rows), self._opponents, -1
+        falls = sample.interval()[0].reshape(by_board).sum(axis=1) / sample.mean.reshape(by_board).sum(axis=1)
+        low *= np.exp(np.log(falls).mean(axis=1)) / falls.mean(axis=1)
+        return low.clip(1), high.clip(max=self._tally.max_turns)
 
     def gaps(self, firsts: Rows, seconds: Rows) -> Sample:
         """Some entries' figures less others', on the same games."""

@@ -35,6 +35,9 @@ class MadeUpRun:
         rows = results.reshape(wumpuses * hunters * grids, self.games_played)
         self._results, self._block_size = dict(zip(self.manifest.matchups, rows, strict=True)), block_size
 
+    def what_was_recorded(self):
+        return ""
+
     def blocks(self):
         for start in range(0, self.games_played, self._block_size):
             games = range(start, min(self.games_played, start + self._block_size))

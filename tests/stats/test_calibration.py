@@ -34,10 +34,17 @@ def test_summary_intervals_cover_95_percent():
     assert hits(summary, "mean_turns", 12.567815) >= FEWEST_HITS
 
 
-def test_leaderboard_intervals_cover_95_percent_over_grids_that_share_their_luck():
-    results = small_runs(500, wumpuses="standard", grids=[4, 8])
+@pytest.mark.parametrize("games", [1, 3, 20, 500])
+def test_leaderboard_intervals_cover_95_percent_over_grids_that_share_their_luck(games):
+    results = small_runs(games, wumpuses="standard", grids=[4, 8])
     board = reports_of(results[:, np.newaxis]).leaderboard
     assert hits(board, "mean_turns", np.sqrt(5.539184 * 18.729921)) >= FEWEST_HITS
+
+
+def test_leaderboard_intervals_cover_when_one_escape_on_one_board_would_mislead():
+    is_stuck = np.random.default_rng(0).random((RUNS, 1, 2, 5)) < [[0.015], [0]]
+    board = reports_of(np.where(is_stuck, ESCAPED, [[20], [1]])).leaderboard
+    assert hits(board, "mean_turns", np.sqrt(0.015 * 1000 + 0.985 * 20)) >= 0.95 * RUNS
 
 
 def test_paired_intervals_cover_95_percent():

@@ -89,8 +89,8 @@ def test_a_run_without_games_is_refused():
 def test_an_unfinished_run_fails_the_gate(blocks_left, cli):
     run = arena.tournament(wumpuses=["chaser", "standard"], grids=8, games=20_000, record=0)
     assert cli("compare", run.path, "chaser", "standard", "--fail-if-slower").exit_code == 0
-    for block in list(run.folder.blocks())[blocks_left:]:
-        block.path.unlink()
+    for path in sorted(run.path.glob("games/*"))[blocks_left:]:
+        path.unlink()
     result = cli("compare", run.path, "chaser", "standard", "--fail-if-slower")
     assert result.exit_code == 1 and "--resume finishes it" in result.stderr
 

@@ -8,7 +8,7 @@ from arena.game.matchup import MatchupKey
 from arena.stats.compare import Comparison
 from arena.stats.differences import FASTER, SAME, SLOWER, SPOILT, UNCLEAR
 from arena.stats.scores import ONE_SETTING
-from arena.stats.wording import figures, replay_command
+from arena.stats.wording import UNSEEN_ESCAPES, figures, replay_command
 from arena.text import counted
 from arena.views.terminal.console import print_table, say
 from arena.views.terminal.standings import print_failures
@@ -28,7 +28,9 @@ def print_comparison(comparison: Comparison, run: Path) -> None:
     if len(rows) > 1:
         say()
         for row in rows:
-            say(_in_setting(comparison, row) + _advice(row))
+            say(_in_setting(comparison, row).replace(f"; {UNSEEN_ESCAPES}", "") + _advice(row))
+        if blocked := sum(UNSEEN_ESCAPES in row.note for row in rows):
+            say(f"In {counted(blocked, 'setting')}, {UNSEEN_ESCAPES}.", "dim")
     if comparison.failures:
         say()
         say("Errors:", "bold red")
