@@ -1,12 +1,12 @@
 """`Name(arguments)`, as nodes and entries are written. It is parsed, and never run."""
 
 import ast
-import warnings
 from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
 from arena.errors import InputError, brief
+from arena.usercode.neighbours import python_syntax as python_syntax
 
 WORDS = {"true": True, "false": False, "none": None, "null": None}
 SWITCHES = {"yes": True, "on": True, "no": False, "off": False}
@@ -17,15 +17,6 @@ MAX_LENGTH = 200_000
 class Argument(NamedTuple):
     keyword: str | None
     syntax: ast.expr
-
-
-def python_syntax(text: str) -> ast.Module:
-    """Text that won't parse is an empty module."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(text)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return ast.Module([], [])
 
 
 @lru_cache(maxsize=1024)  # every variant of a sweep has the same nodes

@@ -9,11 +9,12 @@ from dataclasses import dataclass, replace
 from itertools import islice, product
 from typing import NamedTuple
 
-from arena.entries.calls import SWITCHES, evaluate, python_syntax, split_call
+from arena.entries.calls import SWITCHES, evaluate, split_call
 from arena.entries.tree import Entry, TreeSource
 from arena.entries.tree_file import read_tree_file
 from arena.errors import InputError
 from arena.limits import MAX_MATCHUPS
+from arena.usercode.neighbours import python_syntax
 
 _NUMBER = r"-?(?:\d{1,30}(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d{1,2})?"
 _QUOTED_OR_RANGE = re.compile(rf""""[^"]*"|'[^']*'|(?<![\w.])({_NUMBER}) *\.\.(?!\.) *({_NUMBER})""")

@@ -73,9 +73,8 @@ class Checker(ExitStack):
                     if source.in_folder and source.runs_code:
                         self.check(source, role)
             except InputError as error:
-                return replace(
-                    source, refusal=(error.cause, error.line) if error.path == source.file.path else (str(error), None)
-                )
+                is_own = error.path == source.file.path
+                return replace(source, refusal=(error.cause, error.line) if is_own else (str(error), None))
             return source
 
         return tuple(Entry.of(map(screen, entry.trees)) for entry in entries)
@@ -114,9 +113,7 @@ class Checker(ExitStack):
         for number, node in enumerate(outline):
             if number not in parents and fogged[number] > FOGGED_OFTEN * visits[number]:
                 share = percent(fogged[number] / visits[number])
-                note = (
-                    f"{node.label} stood still on {share} of its moves, since the fog hid its target; ask IsKnown first"
-                )
+                note = f"{node.label} stood still on {share} of its moves, as fog hid its target; ask IsKnown first"
                 yield located(note, source.file.path, node.line)
 
     def _trials(self, source: TreeSource, role: str, reviews: dict[Board, Review]) -> list[tuple[str, Matchup]]:

@@ -75,12 +75,19 @@ def execute(file: File, module: ModuleType) -> None:
     exec(compile(file.text, file.path, "exec", dont_inherit=True), vars(module))
 
 
-def _imported_names(file: File, package: str) -> Iterator[str]:
-    """Every dotted name that an import statement may load, parents first. A file that won't parse has none."""
-    with suppress(SyntaxError, ValueError, RecursionError, MemoryError, ImportError):
+def python_syntax(text: str) -> ast.Module:
+    """Text that won't parse is an empty module."""
+    try:
         with warnings.catch_warnings(action="ignore"):
-            module = ast.parse(file.text)
-        for node in ast.walk(module):
+            return ast.parse(text)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return ast.Module([], [])
+
+
+def _imported_names(file: File, package: str) -> Iterator[str]:
+    """Every dotted name that an import statement may load, parents first."""
+    with suppress(ImportError):
+        for node in ast.walk(python_syntax(file.text)):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 is_from = isinstance(node, ast.ImportFrom)
                 parent = resolve_name("." * node.level + (node.module or ""), package) + "." if is_from else ""  # type: ignore[union-attr]
