@@ -12,7 +12,7 @@ from markupsafe import Markup
 from arena.board.board import Board
 from arena.explain.drawing import Drawing, path_to
 from arena.views import duels
-from arena.views.pages.cell_maps import CellMap, cell_map
+from arena.views.pages.cell_maps import CellMap
 from arena.views.pages.results import RESULTS
 from arena.views.pages.tree import inline_svg
 
@@ -33,11 +33,11 @@ def _heat_maps(duel: Duel) -> Iterator[tuple[str, CellMap, tuple[int, int]]]:
     """Each with its title, and the coordinates of its first cell."""
     board, losses = duel.settings.board(duel.key), duel.losses
     width, height = board.width, board.height
-    yield "The Wumpus's cell", cell_map(board, losses.by_wumpus_cell[:width, :height]), (0, 0)
-    yield "The hunter's cell", cell_map(board, losses.by_hunter_cell[:width, :height]), (0, 0)
+    yield "The Wumpus's cell", CellMap(board, losses.by_wumpus_cell[:width, :height]), (0, 0)
+    yield "The hunter's cell", CellMap(board, losses.by_hunter_cell[:width, :height]), (0, 0)
     x, y = (side // 2 for side in losses.by_offset.shape)
     around = losses.by_offset[x + 1 - width : x + width, y + 1 - height : y + height]
-    yield "The hunter, seen from the Wumpus", cell_map(Board(*around.shape), around), (1 - width, 1 - height)
+    yield "The hunter, seen from the Wumpus", CellMap(Board(*around.shape), around), (1 - width, 1 - height)
 
 
 def _tree(duel: Duel) -> Markup:

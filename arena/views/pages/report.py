@@ -10,11 +10,11 @@ from arena.stats.wording import common_decimals
 from arena.store.atomic import writing
 from arena.views.charts import figures
 from arena.views.duels import ABOUT_THE_BEST
-from arena.views.pages.cell_maps import cell_map
+from arena.views.pages.cell_maps import CellMap
 from arena.views.pages.heat_tables import matchup_table, sweep_tables
 from arena.views.pages.leaderboard import standings
 from arena.views.pages.replay import screen
-from arena.views.pages.results import RESULTS
+from arena.views.pages.results import RESULTS, setting
 from arena.views.pages.tree import inline_svg, standalone_svg
 
 MOST_MATCHUPS, MOST_SWEEPS = 1_000, 4
@@ -48,6 +48,10 @@ def write_report(found: Findings, pages: Mapping[tuple[str, str], str]) -> Path:
         for entry, drawing in drawings:
             file = folder.save(" ".join(dict.fromkeys(("tree", role, entry, drawing.title))), standalone_svg([drawing]))
             trees[role].append((entry, drawing, len(drawing.outline) <= MOST_NODES and inline_svg(drawing), file))
+    capture_maps = [(row, CellMap(board, captures), captures.sum()) for row, board, captures in found.capture_maps]
+    for row, picture, _ in capture_maps:
+        title = f"{row.wumpus} against {setting(row)}"
+        folder.save(f"capture cells {title}", RESULTS.render("cell_map.svg", map=picture, title=title))
     return RESULTS.write_page(
         run.path / "report.html",
         "report.html",
@@ -58,7 +62,7 @@ def write_report(found: Findings, pages: Mapping[tuple[str, str], str]) -> Path:
         wumpuses=standings(reports, "wumpus", matchups.overall("exact"), matchups.best, pages),
         hunters=standings(reports, "hunter", pages=pages) if len(run.manifest.hunters) > 1 else None,
         drawn=_figures(found, folder) if matchups.wumpuses else None,
-        capture_maps=[(row, cell_map(board, captures), captures.sum()) for row, board, captures in found.capture_maps],
+        capture_maps=capture_maps,
         trees=trees,
         games=[(why, screen(episode), command) for why, episode, command in found.games],
         rows=rows,
