@@ -8,6 +8,7 @@ from arena.runner.executor import Executor, LocalExecutor
 from arena.runner.lineup import Lineup
 from arena.runner.pipeline import Pipeline
 from arena.runner.schedule import Schedule
+from arena.runner.slow_entries import SlowEntries
 from arena.sandbox.workers import Workers
 from arena.settings.request import Request
 from arena.store.manifest import Manifest
@@ -23,6 +24,7 @@ def ready_to_play(request: Request, progress: Progress) -> Iterator[tuple[Manife
         workers = stack.enter_context(Workers(options.limits, quiet=True))
         local = stack.enter_context(LocalExecutor(options.workers, workers))
         lineup = Lineup(request, local)
+        workers.on_slow = SlowEntries(lineup.manifest, options.workers, progress)
         matchups = {key: lineup.matchup(key) for key in lineup.manifest.matchups}
         schedule = Schedule(matchups, lineup.settings, options.engine)
         for note in lineup.notes() if options.engine == "auto" else ():

@@ -17,8 +17,8 @@ MOVES_OF_USERS_CODE = 1 << 15
 """In a run of any size, since a stored run's Python is replayed only if it is trusted."""
 MOVES_IN_PYTHON = 1 << 24
 """There recording adds little time, so only the disk matters."""
-CROWD = 256
-"""Past this many characters, playing a game again costs more than storing its moves."""
+PAIRS_PER_MOVE = 16
+"""Recording plays a game again, in which so many pairs of opponents cost as much as storing one move."""
 
 
 def turns_allowed(matchup: Matchup, matchups: int, compiled: bool) -> int:
@@ -28,7 +28,7 @@ def turns_allowed(matchup: Matchup, matchups: int, compiled: bool) -> int:
         moves = max(moves, MOVES_OF_USERS_CODE)
     if not compiled and DEFAULT_RECORD * matchup.most_moves <= MOVES_IN_PYTHON:
         moves = MOVES_IN_PYTHON
-    return moves // (matchup.characters * (1 + matchup.characters // CROWD))
+    return moves // (matchup.characters + compiled * matchup.wumpuses * matchup.hunters // PAIRS_PER_MOVE)
 
 
 def record_what_fits(chunk: Chunk, allowed: int, workers: Workers, halt: Halt) -> tuple[Played, int]:

@@ -15,12 +15,13 @@ from arena.settings.options import Options
 from arena.settings.request import Request
 from arena.stats.stopping import is_sure
 from arena.stats.tally import Tally
+from arena.stats.totals import MOST_PAIRED
 from arena.store.folder import MANIFEST, PAGE, RunFolder, locked, require_no_run
 from arena.store.manifest import Manifest
 from arena.store.outputs import RESULTS, output_folder
 from arena.store.reports import StoredReports
 
-INTERRUPTED = "Interrupted; writing the reports so far."
+MOST_GAMES_READ_AFTER_CTRL_C = 1 << 22
 HOW_TO_GO_ON = "The same command with --resume goes on from the games saved in {}."
 Output = Callable[[StoredReports], object]
 
@@ -43,8 +44,9 @@ def play_tournament(
             with executors.pop_all():
                 sitting.play()
         except KeyboardInterrupt:
-            progress.note(f"{INTERRUPTED} {HOW_TO_GO_ON.format(folder)}")
-            show(sitting.write_reports(options.report))
+            progress.note(f"Interrupted. {HOW_TO_GO_ON.format(folder)}")
+            if sitting.has_quick_reports:
+                show(sitting.write_reports(options.report))
             raise
         except OSError:
             progress.note(HOW_TO_GO_ON.format(folder))
@@ -98,6 +100,12 @@ class Sitting:
         if self._totals.games < games:  # it is sure, and so complete
             self._run, self._written = RunFolder(whole.path, whole.manifest.ending_at(self._totals.games)), None
             self._run.save_manifest()
+
+    @property
+    def has_quick_reports(self) -> bool:
+        """With very many matchups, pairing them means reading every game again."""
+        matchups = len(self._run.manifest.matchups)
+        return matchups <= MOST_PAIRED or matchups * self._totals.games <= MOST_GAMES_READ_AFTER_CTRL_C
 
     def write_reports(self, with_page: bool) -> StoredReports:
         if self._written is None or self._written.tally.totals is not self._totals:

@@ -1,5 +1,6 @@
 """A real scheduler and two worker processes, on loopback, in a folder that holds none of the entries."""
 
+import signal
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -7,7 +8,16 @@ import pytest
 
 from arena import InputError, Search
 from arena.runner import cluster
-from tests.runner.helpers import assert_same_tables, is_gone, play, scripted, statuses, wait_until
+from tests.runner.helpers import (
+    assert_same_tables,
+    is_gone,
+    play,
+    scripted,
+    start_command,
+    statuses,
+    stored_bytes,
+    wait_until,
+)
 from tests.runner.loopback import loopback_cluster, worker_processes
 
 
@@ -34,6 +44,11 @@ def test_entries_travel_and_the_tables_equal_a_local_runs(client, write):
     assert_same_tables(run, play(**settings))
     workers = worker_processes(client)
     wait_until(lambda: all(is_gone(child) for each in workers for child in each.children(recursive=True)), patience=20)
+
+
+def test_whole_blocks_from_the_workers_give_a_local_runs_bytes(client, write):
+    settings = {"wumpuses": ["standard", "chaser"], "games": 70_000}
+    assert stored_bytes(play(**settings, scheduler=client)) == stored_bytes(play(**settings, workers=50))
 
 
 def test_a_worker_with_another_version_is_refused(client, cli):
@@ -69,3 +84,16 @@ def test_a_worker_killed_mid_run_costs_no_game(client, monkeypatch):
     run = play(**settings, scheduler=client.scheduler.address)
     assert is_gone(victim) and len(tickets) > 10 and len(client.nthreads()) == 1
     assert_same_tables(run, play(**settings | {"engine": "auto"}))
+
+
+def test_it_says_when_every_worker_has_died(client):
+    command = start_command("-w", "standard", "--games", 10**9, "--scheduler", client.scheduler.address, "--out", "run")
+    try:
+        wait_until(lambda: any(Path("run/games").glob("0*")))
+        for worker in worker_processes(client):
+            worker.kill()
+        assert any("Every Dask worker has died" in line for line in command.stderr)
+        command.send_signal(signal.SIGINT)
+        assert "partial" in command.communicate(timeout=60)[0] and command.returncode == 1
+    finally:
+        command.kill()

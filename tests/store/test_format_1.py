@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import arena
+from tests.runner.helpers import assert_same_tables
 
 STORED = Path(__file__).with_name("format_1")
 
@@ -36,3 +37,20 @@ def test_its_reports_can_be_made(run):
 def test_it_holds_the_text_of_its_entries(run):
     [tree] = run.folder.manifest.wumpuses["careless"].trees
     assert "import habits" in tree.file.text and tree.neighbours["habits"].text == "PATIENCE = 6\n"
+
+
+def test_it_replays(run):
+    game = run.replay(1, "careless", teams="2v2", trust=True)
+    recorded = run.turns.query("wumpus == 'careless' and teams == '2v2' and game == 1")
+    assert len(game) and game.astype(str).to_numpy().tolist() == recorded.astype(str).to_numpy().tolist()
+
+
+def test_it_resumes_with_more_games_and_an_entry_under_a_new_name(run, write):
+    [tree] = run.folder.manifest.wumpuses["careless"].trees
+    for name, file in ("careless", tree.file), ("habits", tree.neighbours["habits"]):
+        write(f"class/ann/{name}.py", file.text)
+    settings = {"wumpuses": ["smell(radius=2)+standard", "class", "chaser"], "grids": 4, "teams": ["1v1", "2v2"]}
+    settings |= {"games": 50, "max_turns": 8, "record": 2}
+    files = {path: path.read_bytes() for path in run.path.glob("*/*.parquet")}
+    assert_same_tables(arena.tournament(**settings, out="run", resume=True), arena.tournament(**settings))
+    assert len(files) == 3 and all(path.read_bytes() == content for path, content in files.items())
