@@ -3,19 +3,19 @@
 import math
 import operator
 from collections.abc import Callable, Sequence
-from enum import Enum, IntEnum
-from types import FunctionType
-from typing import Any
+from dataclasses import replace
 
-from arena.compiler.values import Items, Number, Obstacle, Symbolic, Table
+from arena.compiler.code import EXACT_IN_FLOAT64, storage
+from arena.compiler.code import number as number
+from arena.compiler.flow import Flow
+from arena.compiler.values import Condition, Number, Obstacle, Value, WouldRaise, fold
 
-MAX_STATEMENTS = 1500
 EXACT_IN_FLOAT32 = 2**24
-EXACT_IN_FLOAT64 = 2**53
 MAX_EXPONENT = 53
-HARMLESS_IN_AN_ENUM = ("__new__", "__init__", "__repr__", "__str__", "__format__", "__reduce_ex__")
+LARGEST = EXACT_IN_FLOAT64 // 4 - 1
+"""A whole number that may outgrow this is checked as the game is played."""
 
-OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
+OPERATORS: dict[str, Callable[[Value, Value], Value]] = {
     "+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "//": operator.floordiv,
     "%": operator.mod, "**": operator.pow, "<<": operator.lshift, ">>": operator.rshift,
     "&": operator.and_, "|": operator.or_, "^": operator.xor,
@@ -23,119 +23,35 @@ OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
 }  # fmt: skip
 
 
-def is_number(value: object) -> bool:
-    return type(value) in (bool, int, float, Number) or (isinstance(value, IntEnum) and is_plain_member(value))
+class Arithmetic(Flow):
+    def compare(self, symbol: str, left: Value, right: Value) -> Condition:
+        a, b, test = number(left), number(right), OPERATORS[symbol]
+        if not isinstance(left, Number) and not isinstance(right, Number):
+            return bool(test(left, right))
+        if float not in (a.kind, b.kind):
+            gaps = a.low - b.high, a.high - b.low
+            outcomes = {test(gap, 0) for gap in (*gaps, min(max(0, gaps[0]), gaps[1]))}
+            if len(outcomes) == 1:
+                return bool(outcomes.pop())
+        return self.let(f"{_widened(a)} {symbol} {_widened(b)}", bool)
 
+    def outside(self, value: Value, low: Value, high: Value) -> Condition:
+        return self.either(self.compare("<", value, low), self.compare(">", value, high))
 
-def is_plain_member(value: object) -> bool:
-    """Whether this is a member of an Enum or IntEnum that adds no operators of its own."""
-    if not isinstance(value, Enum) or type(value).__bases__ not in ((Enum,), (IntEnum,)):
-        return False
-    own = (name for name, part in vars(type(value)).items() if isinstance(part, FunctionType))
-    return not any(name.startswith("__") and name not in HARMLESS_IN_AN_ENUM for name in own)
+    def within(self, value: Value, low: int, high: int, otherwise: Callable[[Condition], None] | None = None) -> Value:
+        """The value, with these bounds. Games in which it is outside them are left to Python, by default."""
+        a = number(value)
+        if low <= a.low and a.high <= high:
+            return value
+        is_outside = self.outside(value, low, high)
+        (otherwise or self.doubt_if)(is_outside)
+        if is_outside is True:
+            return low
+        inside = number(self.select(is_outside, min(max(a.low, low, 0), high), replace(a, dtype=None)))
+        bounds = max(inside.low, low), min(inside.high, high)
+        return replace(self.let(inside.name, inside.kind, *bounds, version=bounds), dtype=a.dtype)
 
-
-def number(value: Any) -> Number:
-    """A variable as it is, and a constant as a literal."""
-    if isinstance(value, Number):
-        return value
-    if type(value) is float:
-        return Number(f"({value!r})", float, 0, 0)
-    if not is_number(value):
-        raise Obstacle(f"it uses {describe(value)} as a number")
-    value = value if type(value) is bool else int(value)
-    _require_exact(value, value)
-    return Number(repr(value), type(value), int(value), int(value))
-
-
-def describe(value: object) -> str:
-    if value is None:
-        return "None"
-    if isinstance(value, Number):
-        return "a float" if value.kind is float else "a whole number"
-    if isinstance(value, Symbolic):
-        return getattr(value, "role", "a sequence" if isinstance(value, Items | Table) else "a method")
-    kind = type(value)
-    name = f"NumPy {kind.__name__}" if kind.__module__ == "numpy" else kind.__name__
-    return f"{'an' if name[0].lower() in 'aeio' else 'a'} {name}"
-
-
-def storage(kind: type, low: int, high: int) -> str:
-    _require_exact(low, high)
-    if kind is not int:
-        return "boolean" if kind is bool else "float64"
-    return next(f"int{bits}" for bits in (16, 32, 64) if -(2 ** (bits - 1)) <= low and high < 2 ** (bits - 1))
-
-
-def _require_exact(low: int, high: int) -> None:
-    if max(-low, high) >= EXACT_IN_FLOAT64:
-        raise Obstacle("a whole number in it may grow too large")
-
-
-class Arithmetic:
-    """Collects statements. Every branch is computed, so `path` says for which games the present one counts."""
-
-    def __init__(self) -> None:
-        self.statements: list[str] = []
-        self.path: Any = True
-        self.raised: Any = False
-        """True in the games where Python would have raised by now."""
-        self.blinded: Any = False
-        """True in the games where the method has ended by reading a position that the fog hides."""
-        self._computed: dict[str, Number] = {}
-
-    def let(self, expression: str, kind: type, low: int = 0, high: int = 1) -> Number:
-        if expression not in self._computed:
-            if len(self.statements) >= MAX_STATEMENTS:
-                raise Obstacle("it is too long")
-            variable = self._computed[expression] = Number(f"v{len(self.statements)}", kind, low, high)
-            self.statements.append(f"{variable.name} = {storage(kind, low, high)}({expression})")
-        return self._computed[expression]
-
-    def raise_if(self, condition: Any) -> None:
-        if condition is not False:
-            reached = self.both(self.path, self.negate(self.blinded))
-            self.raised = self.either(self.raised, self.both(reached, condition))
-
-    def blind_if(self, condition: Any) -> None:
-        self.blinded = self.either(self.blinded, self.both(self.path, condition))
-
-    def both(self, a: Any, b: Any) -> Any:
-        if a is False or b is False:
-            return False
-        return b if a is True or a == b else a if b is True else self.let(f"{a.name} & {b.name}", bool)
-
-    def either(self, a: Any, b: Any) -> Any:
-        if a is True or b is True:
-            return True
-        return b if a is False or a == b else a if b is False else self.let(f"{a.name} | {b.name}", bool)
-
-    def negate(self, a: Any) -> Any:
-        return self.let(f"not {a.name}", bool) if isinstance(a, Number) else not a
-
-    def select(self, condition: Any, yes: Any, no: Any) -> Any:
-        if isinstance(condition, bool):
-            return yes if condition else no
-        if yes is no:
-            return yes
-        if type(yes) is type(no) and type(yes) in (tuple, list) and len(yes) == len(no):
-            return type(yes)(self.select(condition, *pair) for pair in zip(yes, no, strict=True))
-        if not (is_number(yes) and is_number(no)):
-            raise Obstacle(f"it chooses between {describe(yes)} and {describe(no)}")
-        a, b = number(yes), number(no)
-        kind = a.kind if a.kind is b.kind else float if float in (a.kind, b.kind) else int
-        low, high = min(a.low, b.low), max(a.high, b.high)
-        cast = storage(kind, low, high)
-        return self.let(f"select({condition.name}, {cast}({a.name}), {cast}({b.name}))", kind, low, high)
-
-    def first(self, options: Sequence[tuple[Any, Any]]) -> Any:
-        """Of these (condition, value) pairs, the value of the first that holds, or else of the last."""
-        *earlier, (_, value) = options
-        for condition, option in reversed(earlier):
-            value = self.select(condition, option, value)
-        return value
-
-    def pick(self, index: Any, options: Sequence[Any]) -> Any:
+    def pick(self, index: Value, options: Sequence[Value]) -> Value:
         """`options[index]`, for an index that is in range wherever it matters. Each of its bits halves the options."""
         bit = 1
         while len(options) > 1:
@@ -144,68 +60,94 @@ class Arithmetic:
             options, bit = [self.select(is_set, pair[-1], pair[0]) for pair in pairs], 2 * bit
         return options[0]
 
-    def compare(self, symbol: str, left: Any, right: Any) -> Any:
-        a, b, test = number(left), number(right), OPERATORS[symbol]
-        if not isinstance(left, Number) and not isinstance(right, Number):
-            return test(left, right)
-        if float not in (a.kind, b.kind):
-            gaps = a.low - b.high, a.high - b.low
-            outcomes = {test(gap, 0) for gap in (*gaps, min(max(0, gaps[0]), gaps[1]))}
-            if len(outcomes) == 1:
-                return outcomes.pop()
-        return self.let(f"{_widened(a)} {symbol} {_widened(b)}", bool)
-
-    def binary(self, symbol: str, left: Any, right: Any) -> Any:
+    def binary(self, symbol: str, left: Value, right: Value) -> Value:
         a, b = number(left), number(right)
-        if symbol in ("**", "<<") and not isinstance(right, Number) and b.high > MAX_EXPONENT:
-            raise Obstacle("a whole number in it may grow too large")
         if not isinstance(left, Number) and not isinstance(right, Number):
+            if symbol in ("**", "<<") and b.high > 1000:
+                raise Obstacle("it uses a whole number of 2**53 or more")
             return fold(OPERATORS[symbol], left, right)
         if symbol == "/":
             return self.let(f"float64({a.name}) / float64({self._divisor(right).name})", float, 0, 0)
+        if symbol in ("+", "-", "*"):
+            return self._ring(symbol, a, b)
+        if symbol == "**":
+            return self._power(left, right)
         if float in (a.kind, b.kind):
-            if symbol == "**":
-                return self._real_power(a, right)
-            if symbol not in ("+", "-", "*"):
+            if symbol not in ("//", "%"):
                 raise Obstacle(f"it uses {symbol} with a float")
-            return self.let(f"float64({a.name}) {symbol} float64({b.name})", float, *_bounds(symbol, a, b))
+            return self._divide_reals(symbol, a, self._divisor(right))
         if symbol in ("&", "|", "^"):
             return self._bitwise(symbol, a, b)
         if symbol in ("//", "%"):
             return self._divide(symbol, a, right)
-        if symbol in ("**", "<<", ">>"):
-            return self._power(symbol, a, right)
-        return self.let(f"{_widened(a)} {symbol} {_widened(b)}", int, *_bounds(symbol, a, b))
+        if symbol == ">>" and type(right) is int and 0 <= right <= MAX_EXPONENT:
+            return self.let(f"{_widened(a)} >> {right}", int, a.low >> right, a.high >> right)
+        bits = number(self.within(right, 0, MAX_EXPONENT - 3))
+        factor = 2**bits.low if bits.low == bits.high else self.let(f"1 << {_widened(bits)}", int, 1, 2**bits.high)
+        return self.binary("*" if symbol == "<<" else "//", a, factor)
 
-    def absolute(self, value: Any) -> Any:
+    def absolute(self, value: Value) -> Value:
+        a = number(value)
         if not isinstance(value, Number):
-            return fold(abs, _constant(value))
-        high = max(-value.low, value.high)
-        if value.kind is float:
-            return self.let(f"abs({value.name})", float, 0, high)
-        return self.let(f"abs({storage(int, 0, high)}({value.name}))", int, 0, high)
+            return abs(value)
+        high = max(-a.low, a.high)
+        if a.kind is float:
+            return self.let(f"abs({a.name})", float, 0, high)
+        return self.let(f"abs({storage(int, 0, high)}({a.name}))", int, 0, high)
 
-    def square_root(self, value: Any) -> Any:
-        if not isinstance(value, Number):
-            return fold(math.sqrt, _constant(value))
+    def square_root(self, value: Value) -> Value:
         self.raise_if(self.compare("<", value, 0))
-        return self.let(f"sqrt(abs(float64({value.name})))", float, 0, 0)
+        return self.let(f"sqrt(abs(float64({number(value).name})))", float, 0, 0)
 
-    def _divisor(self, value: Any) -> Number:
+    def c_function(self, name: str, *values: Value) -> Number:
+        """One of the C library's, as `math` calls it. Where the result is not finite, Python may raise."""
+        arguments = ", ".join(f"float64({number(value).name})" for value in values)
+        result = self.let(f"c_function({name!r}, ({arguments},))", float, 0, 0)
+        self.doubt_if(self.negate(self.compare("<", self.absolute(result), math.inf)))
+        return result
+
+    def rounded(self, how: str, value: Value, limit: int = 2**31 - 1) -> Value:
+        """A whole number, by `floor`, `ceil`, `trunc` or `rint`."""
+        a = number(value)
+        if a.kind is not float:
+            return self.binary("+", value, 0)
+        fits = self.compare("<", self.absolute(value), limit)
+        self.doubt_if(self.negate(fits))
+        return self.let(f"{how}({number(self.select(fits, value, 0.0)).name})", int, -limit, limit)
+
+    def _ring(self, symbol: str, a: Number, b: Number) -> Value:
+        corners = [OPERATORS[symbol](x, y) for x in (a.low, a.high) for y in (b.low, b.high)]
+        low, high = 0 if symbol == "*" and a == b else min(corners), max(corners)
+        real = f"float64({a.name}) {symbol} float64({b.name})"
+        is_real = float in (a.kind, b.kind)
+        if max(-low, high) >= EXACT_IN_FLOAT64:
+            # A float is exact as far as the check allows.
+            unchecked = replace(self.let(real, float, 0, 0), low=low, high=high)
+            checked = number(self.within(unchecked, -LARGEST, LARGEST))
+            return checked if is_real else self.let(checked.name, int, checked.low, checked.high)
+        if is_real:
+            return self.let(real, float, low, high)
+        if a.kind is int and b.name == ("1" if symbol == "*" else "0"):
+            return a
+        return self.let(f"{_widened(a)} {symbol} {_widened(b)}", int, low, high)
+
+    def _divisor(self, value: Value) -> Number:
         is_zero = self.compare("==", value, 0)
+        if is_zero is True:
+            raise WouldRaise(ZeroDivisionError)
         self.raise_if(is_zero)
         return number(self.select(is_zero, 1.0 if number(value).kind is float else 1, value))
 
     def _bitwise(self, symbol: str, a: Number, b: Number) -> Number:
         if a.kind is b.kind is bool:
             return self.let(f"{a.name} {symbol} {b.name}", bool)
-        high = 2 ** max(bound.bit_length() for bound in (a.low, a.high, b.low, b.high)) - 1
+        high = 2 ** max((bound if bound >= 0 else ~bound).bit_length() for bound in (a.low, a.high, b.low, b.high)) - 1
         low = 0 if min(a.low, b.low) >= 0 else -high - 1
         if symbol == "&" and (masks := [operand.high for operand in (a, b) if operand.low >= 0]):
             low, high = 0, min(masks)
         return self.let(f"{_widened(a)} {symbol} {_widened(b)}", int, low, high)
 
-    def _divide(self, symbol: str, a: Number, divisor: Any) -> Any:
+    def _divide(self, symbol: str, a: Number, divisor: Value) -> Value:
         if type(divisor) is int and divisor > 0 and divisor.bit_count() == 1:
             shift = divisor.bit_length() - 1
             return self.binary(">>", a, shift) if symbol == "//" else self.binary("&", a, divisor - 1)
@@ -221,48 +163,36 @@ class Arithmetic:
         remainder = self.let(f"{_widened(a)} - {multiple.name}", int, -reach, reach).name
         return self.let(remainder, int, min(0, b.low + 1), max(0, b.high - 1))
 
-    def _power(self, symbol: str, a: Number, exponent: Any) -> Any:
-        if type(exponent) is not int or not 0 <= exponent <= MAX_EXPONENT:
-            raise Obstacle(f"the right side of {symbol} is not a small constant")
-        if symbol == ">>":
-            return self.let(f"{_widened(a)} >> {exponent}", int, a.low >> exponent, a.high >> exponent)
-        if symbol == "<<":
-            return self.binary("*", a, 2**exponent)
-        product: Any = 1 if exponent % 2 == 0 else self.binary("+", a, 0)
-        for _ in range(exponent // 2):
-            product = self.binary("*", product, self.binary("*", a, a))
-        return product
+    def _divide_reals(self, symbol: str, a: Number, b: Number) -> Number:
+        """`fmod` takes the sign of the dividend, and Python's remainder that of the divisor."""
+        rest = self.c_function("fmod", a, b)
+        differ = self.compare("!=", self.compare("<", b, 0), self.compare("<", rest, 0))
+        wraps = self.both(self.compare("!=", rest, 0), differ)
+        if symbol == "%":
+            result, size = self.select(wraps, self.binary("+", rest, b), rest), max(-b.low, b.high)
+        else:
+            quotient = self.binary("-", self.binary("/", self.binary("-", a, rest), b), wraps)
+            below = self.let(f"floor({quotient.name})", float, 0, 0)
+            result = self.binary("+", below, self.compare(">", self.binary("-", quotient, below), 0.5))
+            size = max(-a.low, a.high)
+        return replace(number(result), low=-size, high=size)
 
-    def _real_power(self, a: Number, exponent: Any) -> Number:
-        """Only where Python's answer is real: a root of a whole number that is not negative, or a whole power."""
-        is_root = type(exponent) is float and 0 < exponent <= 1 and a.kind is not float and a.low >= 0
-        if not is_root and (type(exponent) is not int or not 0 <= exponent <= MAX_EXPONENT):
-            raise Obstacle("it uses ** with a float, where the answer may not be a real number")
-        size = 0 if is_root else max(-a.low, a.high) ** exponent
-        result = self.let(f"power(float64({a.name}), float64({exponent}))", float, -size, size)
-        if not is_root:
-            is_infinite = [self.compare("==", self.absolute(value), math.inf) for value in (a, result)]
-            self.raise_if(self.both(self.negate(is_infinite[0]), is_infinite[1]))
-        return result
-
-
-def _bounds(symbol: str, a: Number, b: Number) -> tuple[int, int]:
-    corners = [OPERATORS[symbol](x, y) for x in (a.low, a.high) for y in (b.low, b.high)]
-    return 0 if symbol == "*" and a == b else min(corners), max(corners)
-
-
-def _constant(value: Any) -> Any:
-    """The value, once it is known to be a number on which a function runs nobody's code."""
-    number(value)
-    return value
-
-
-def fold(function: Callable[..., Any], *constants: Any) -> Any:
-    """Work out now what is the same in every game."""
-    try:
-        return function(*constants)
-    except (ArithmeticError, LookupError, TypeError, ValueError) as error:
-        raise Obstacle(f"it may raise {type(error).__name__}") from None
+    def _power(self, base: Value, exponent: Value) -> Value:
+        a, b = number(base), number(exponent)
+        is_constant = not isinstance(exponent, Number)
+        if a.kind is not float and is_constant and b.kind is not float and 0 <= b.low <= MAX_EXPONENT:
+            product: Value = 1 if b.low % 2 == 0 else self.binary("+", a, 0)
+            for _ in range(b.low // 2):
+                product = self.binary("*", product, self.binary("*", a, a))
+            return product
+        result = self.c_function("pow", base, exponent)
+        if is_constant and (b.kind is float or b.low < 0):
+            return result
+        if float in (a.kind, b.kind):
+            size = max(-a.low, a.high) ** min(b.high, MAX_EXPONENT) if b.high > 0 else 1
+            return number(self.within(replace(result, low=-size, high=size), -LARGEST, LARGEST))
+        self.doubt_if(self.compare("<", exponent, 0))
+        return self.rounded("rint", result, LARGEST)
 
 
 def _widened(value: Number) -> str:

@@ -1,23 +1,23 @@
 """Evaluates expressions on symbolic values. Syntax that has no case here is not compiled."""
 
+from __future__ import annotations
+
 import ast
 import builtins
-from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
-from types import FunctionType
-from typing import Any
+from typing import TYPE_CHECKING, NoReturn
 
-from arena.compiler.arithmetic import Arithmetic, number
-from arena.compiler.attributes import Getter, attribute
-from arena.compiler.functions import Functions
-from arena.compiler.operations import Operations, is_key
-from arena.compiler.scopes import Evaluate, Scopes
-from arena.compiler.situation import Situation
-from arena.compiler.values import Obstacle, Super, unsupported
-from arena.trees.nodes import DecisionTreeNode
+from arena.compiler import numpy_numbers
+from arena.compiler.code import number
+from arena.compiler.functions import binary
+from arena.compiler.library import text
+from arena.compiler.scopes import SOURCE, Closure, Comprehension, Definition, Frame, Generator, body_of
+from arena.compiler.values import UNSET, Condition, Obstacle, Super, Value, WouldRaise, unsupported
+
+if TYPE_CHECKING:
+    from arena.compiler.interpreter import Interpreter
 
 SYMBOLS: dict[type, str] = {
     ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%", ast.Pow: "**",
@@ -25,207 +25,188 @@ SYMBOLS: dict[type, str] = {
     ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=",
     ast.Is: "is", ast.IsNot: "is not", ast.In: "in", ast.NotIn: "not in",
 }  # fmt: skip
-MAX_EXPRESSIONS = 50_000
+COLLECTED: dict[type, type] = {ast.ListComp: list, ast.SetComp: set, ast.DictComp: dict}
+MAX_EXPRESSIONS = 200_000
+Evaluate = Callable[[ast.expr], Value]
 
 
-@dataclass
-class Frame:
-    function: FunctionType
-    names: dict[str, Any]
-    truth_only: bool
-    """Whether the caller only tests the result, so that results of different types can be merged."""
-    results: list[tuple[Any, Any]] = field(default_factory=list)
-    """Each value returned, with the path on which it is."""
-    statement_path: Any = None
-    """The path on which the present statement began; None in a comprehension or a lambda."""
-
-
-class Expressions(ABC):
-    def __init__(self, node: DecisionTreeNode, math: Arithmetic, situation: Situation) -> None:
-        self.node, self.math, self.situation = node, math, situation
-        self.operations = Operations(math, situation)
-        self.functions = Functions(self.operations)
-        self.scopes = Scopes(self)
-        self.frames: list[Frame] = []
+class Expressions:
+    def __init__(self, run: Interpreter) -> None:
+        self.run, self.math = run, run.math
         self._work = 0
 
-    @abstractmethod
-    def call(self, function: Any, *arguments: Any, keywords: dict[str, Any] | None = None, truth: bool = False) -> Any:
-        """With `truth`, only whether the result is true."""
-
-    def attribute(self, owner: Any, name: str) -> Any:
-        found = attribute(owner, name, self.node, self.situation)
-        return self.call(found.method) if isinstance(found, Getter) else found
-
-    def assign(self, target: ast.expr, value: Any) -> None:
-        self._count_work()
-        frame = self.frames[-1]
-        code = frame.function.__code__
-        match target:
-            case ast.Name(id=name) if frame.statement_path is None or name in (*code.co_varnames, *code.co_cellvars):
-                frame.names[name] = value
-            case ast.Tuple(elts=parts) if len(items := self.operations.items(value)) == len(parts):
-                for part, item in zip(parts, items, strict=True):
-                    self.assign(part, item)
-            case _:
-                raise Obstacle(f"it assigns to {ast.unparse(target)}")
-
-    def test(self, expression: ast.expr) -> Any:
+    def test(self, expression: ast.expr) -> Condition:
         match expression:
             case ast.BoolOp():
-                return self._short_circuit(expression.op, expression.values, self.test)
+                value = self._short_circuit(expression.op, expression.values, self.test)
             case ast.IfExp():
-                return self._conditional(expression, self.test)
+                value = self._conditional(expression, self.test)
             case ast.Call():
-                return self._call(expression, truth=True)
-        return self.operations.truth(self.evaluate(expression))
+                value = self._call(expression, truth=True)
+            case _:
+                value = self.evaluate(expression)
+        return self.run.comparisons.truth(value)
 
-    def evaluate(self, expression: ast.expr) -> Any:
-        self._count_work()
-        return self.situation.recognise(self._evaluate(expression))
-
-    @contextmanager
-    def only_if(self, condition: Any) -> Iterator[None]:
-        before = self.math.path
-        self.math.path = self.math.both(before, condition)
-        yield
-        self.math.path = before
-
-    def _count_work(self) -> None:
+    def evaluate(self, expression: ast.expr) -> Value:
         self._work += 1
         if self._work > MAX_EXPRESSIONS:
             raise Obstacle("it is too long")
+        return self.run.recognise(self._evaluate(expression))
 
-    def _evaluate(self, expression: ast.expr) -> Any:
-        math = self.math
+    def operate(self, operator: ast.operator, left: Value, right: Value) -> Value:
+        if type(operator) not in SYMBOLS:
+            raise Obstacle("it multiplies matrices")
+        return self.run.each_pair(left, right, partial(binary, self.run, SYMBOLS[type(operator)]))
+
+    def closure(self, definition: Definition) -> Closure:
+        given = definition.args
+        pairs = [*zip([*given.posonlyargs, *given.args][::-1], given.defaults[::-1], strict=False)][::-1]
+        pairs += [(name, value) for name, value in zip(given.kwonlyargs, given.kw_defaults, strict=True) if value]
+        return Closure(definition, self._captured(), {name.arg: self.evaluate(value) for name, value in pairs})
+
+    def mangled(self, name: str) -> str:
+        """In a class, Python reads `self.__radius` as `self._Class__radius`."""
+        if not name.startswith("__") or name.endswith("__"):
+            return name
+        scopes = self.run.frames[-1].function.__code__.co_qualname.split(".")
+        classes = [scope for scope, inner in pairwise(scopes) if "<locals>" not in (scope, inner)]
+        return f"_{classes[-1].lstrip('_')}{name}" if classes else name
+
+    def _evaluate(self, expression: ast.expr) -> Value:
+        run = self.run
         match expression:
             case ast.Constant(value=value):
                 return value
             case ast.Name(id=name):
                 return self._look_up(name)
             case ast.Attribute(value=owner, attr=name):
-                return self.attribute(self.evaluate(owner), self._mangled(name))
+                return run.attribute(self.evaluate(owner), self.mangled(name))
+            case ast.Call():
+                return self._call(expression, truth=False)
+            case ast.Compare():
+                return self._compare(self.evaluate(expression.left), expression.ops, expression.comparators)
+            case ast.BinOp(left=left, op=operator, right=right):
+                return self.operate(operator, self.evaluate(left), self.evaluate(right))
+            case ast.UnaryOp(op=ast.Not(), operand=operand):
+                return self.math.negate(self.test(operand))
+            case ast.UnaryOp(op=sign, operand=operand):
+                return run.each(self.evaluate(operand), partial(self._unary, expression, sign))
+            case ast.BoolOp(op=connective, values=operands):
+                return self._short_circuit(connective, operands, self.evaluate)
+            case ast.IfExp():
+                return self._conditional(expression, self.evaluate)
+            case ast.Subscript(value=container, slice=index):
+                return run.items.item(self.evaluate(container), self.evaluate(index))
+            case ast.Slice(lower=lower, upper=upper, step=step):
+                return slice(*(part and self.evaluate(part) for part in (lower, upper, step)))
             case ast.Tuple(elts=items):
                 return tuple(self._listed(items))
             case ast.List(elts=items):
-                return self._listed(items)
+                return run.containers.new(self._listed(items))
             case ast.Set(elts=items):
-                return set(map(self._key, items))
+                return run.containers.collected(tuple(self._listed(items)), set)
             case ast.Dict(keys=keys, values=values) if all(keys):
-                return {self._key(key): self.evaluate(value) for key, value in zip(keys, values, strict=True) if key}
-            case ast.ListComp():
-                return self.scopes.comprehended(expression)
-            case ast.Subscript(value=container, slice=index):
-                return self.operations.item(self.evaluate(container), self.evaluate(index))
-            case ast.BinOp(left=left, op=operator, right=right) if type(operator) in SYMBOLS:
-                return math.binary(SYMBOLS[type(operator)], self.evaluate(left), self.evaluate(right))
-            case ast.UnaryOp(op=ast.Not(), operand=operand):
-                return math.negate(self.test(operand))
-            case ast.UnaryOp(op=ast.USub() | ast.UAdd() as sign, operand=operand):
-                return math.binary("*", self.evaluate(operand), -1 if isinstance(sign, ast.USub) else 1)
-            case ast.UnaryOp(op=ast.Invert(), operand=operand) if number(value := self.evaluate(operand)).kind is int:
-                return math.binary("-", -1, value)
-            case ast.BoolOp(op=operator, values=operands):
-                return self._short_circuit(operator, operands, self.evaluate)
-            case ast.IfExp():
-                return self._conditional(expression, self.evaluate)
-            case ast.Compare():
-                return self._compare(expression)
-            case ast.Call():
-                return self._call(expression, truth=False)
-            case ast.NamedExpr(target=target, value=named) if math.path == self.frames[-1].statement_path:
-                self.assign(target, value := self.evaluate(named))
+                pairs = ((self.evaluate(key), self.evaluate(value)) for key, value in zip(keys, values) if key)  # noqa: B905
+                return run.containers.collected(tuple(pairs), dict)
+            case ast.GeneratorExp():
+                return self._generator(expression)
+            case ast.ListComp() | ast.SetComp() | ast.DictComp():
+                return run.containers.collected(self._generator(expression), COLLECTED[type(expression)])
+            case ast.Lambda():
+                return self.closure(expression)
+            case ast.NamedExpr(target=target, value=named) if SOURCE not in run.frames[-1].body.locals:
+                run.statements.assign(target, value := self.evaluate(named))
                 return value
+            case ast.JoinedStr(values=pieces):
+                texts = [self.evaluate(piece) for piece in pieces]
+                return "".join(texts) if all(type(each) is str for each in texts) else text.Text()
+            case ast.FormattedValue(value=shown, conversion=conversion, format_spec=spec):
+                value = self.evaluate(shown)
+                how = self.evaluate(spec) if spec else ""
+                if type(how) is str and not {"{", "}"} & set(how):
+                    form = "{" + (f"!{chr(conversion)}" if conversion > 0 else "") + f":{how}}}"
+                    return text.made_by(run, str.format, form, value)
         raise unsupported(expression)
 
-    def _look_up(self, name: str) -> Any:
-        frame = self.frames[-1]
-        code = frame.function.__code__
-        if name in frame.names:
-            return frame.names[name]
+    def _look_up(self, name: str) -> Value:
+        frame, variable = self.run.frames[-1], self.run.attributes.variable
+        code, scope = frame.function.__code__, frame.function.__globals__
+
+        def unbound() -> NoReturn:
+            raise WouldRaise(NameError)
+
+        if holder := frame.holder_of(name):
+            if (holder, name) not in self.math.names:
+                raise Obstacle(f"{name} may have no value, or name a container that has been replaced")
+            return self.math.each(self.math.names[holder, name], lambda value: unbound() if value is UNSET else value)
+        if self.mangled(name) != name:
+            raise Obstacle(f"it reads the private name {name}")
         if name in code.co_freevars:
-            with suppress(ValueError):
-                return (frame.function.__closure__ or ())[code.co_freevars.index(name)].cell_contents
-        elif name not in (*code.co_varnames, *code.co_cellvars) and self._mangled(name) == name:
-            for scope in frame.function.__globals__, vars(builtins):
-                if name in scope:
-                    return scope[name]
-        raise Obstacle(f"{name} may have no value")
+            cell = (frame.function.__closure__ or ())[code.co_freevars.index(name)]
+            return variable(cell, "", cell_contents(cell), unbound)
+        return variable(scope, name, scope.get(name, UNSET), lambda: vars(builtins).get(name) or unbound())
 
-    def _mangled(self, name: str) -> str:
-        """In a class, Python reads `self.__radius` as `self._Class__radius`."""
-        scopes = self.frames[-1].function.__code__.co_qualname.split(".")
-        classes = [scope for scope, inner in pairwise(scopes) if "<locals>" not in (scope, inner)]
-        is_private = classes and name.startswith("__") and not name.endswith("__")
-        return f"_{classes[-1].lstrip('_')}{name}" if is_private else name
+    def _captured(self) -> Frame:
+        frame = self.run.frames[-1]
+        frame.is_captured = True
+        return frame
 
-    def _listed(self, items: list[ast.expr]) -> list[Any]:
-        values: list[Any] = []
+    def _generator(self, comprehension: Comprehension) -> Generator:
+        source, outer = self.evaluate(comprehension.generators[0].iter), self._captured()
+        return Generator(Frame(outer.function, body_of(comprehension), outer), {SOURCE: source}, self.math.depth)
+
+    def _unary(self, expression: ast.expr, sign: ast.unaryop, value: Value) -> Value:
+        kind = number(value).kind
+        if isinstance(sign, ast.Invert) and kind is int:
+            return binary(self.run, "-", -1, value)
+        if isinstance(sign, ast.Invert) or (kind is bool and numpy_numbers.dtype_of(value)):
+            raise unsupported(expression)
+        return binary(self.run, "*", value, -1 if isinstance(sign, ast.USub) else 1)
+
+    def _listed(self, items: list[ast.expr]) -> list[Value]:
+        values: list[Value] = []
         for item in items:
             if isinstance(item, ast.Starred):
-                values += self.operations.items(self.evaluate(item.value))
+                values += self.run.each(self.evaluate(item.value), lambda one: tuple(self.run.items.fixed(one)))
             else:
                 values.append(self.evaluate(item))
         return values
 
-    def _key(self, expression: ast.expr) -> Any:
-        if not is_key(key := self.evaluate(expression)):
-            raise Obstacle(f"it uses `{ast.unparse(expression)}` in a set or as a key")
-        return key
+    def _call(self, call: ast.Call, truth: bool) -> Value:
+        function, frame = self.evaluate(call.func), self.run.frames[-1]
+        if function is super and not call.args and frame.outer is None:
+            return Super(self._look_up("__class__"), self._look_up(frame.function.__code__.co_varnames[0]))
+        if not all(keyword.arg for keyword in call.keywords):
+            raise unsupported(call)
+        arguments = self._listed(call.args)
+        keywords = {str(keyword.arg): self.evaluate(keyword.value) for keyword in call.keywords}
+        return self.run.call(function, *arguments, keywords=keywords, truth=truth)
 
-    def _call(self, call: ast.Call, truth: bool) -> Any:
-        function = self.evaluate(call.func)
-        match call:
-            case ast.Call(args=[], keywords=[]) if function is super and self.frames[-1].statement_path is not None:
-                first = next(iter(self.frames[-1].function.__code__.co_varnames), "self")
-                result: Any = Super(self._look_up("__class__"), self._look_up(first))
-            case ast.Call(args=[ast.GeneratorExp() as values], keywords=[]) if _is_one_of(function, any, all):
-                result = self.scopes.search(values, stop_at=function is any)
-            case ast.Call(args=[ast.GeneratorExp() as values], keywords=[]) if function is sum:
-                terms = [self.math.select(kept, term, 0) for kept, term in self.scopes.generate(values, self.evaluate)]
-                result = self.call(sum, terms)
-            case ast.Call(args=[ast.GeneratorExp() as values], keywords=[]) if _is_one_of(function, min, max):
-                result = self.call(function, self.scopes.comprehended(values))
-            case ast.Call(args=[_, *_], keywords=[ast.keyword(arg="key", value=key)]) if _is_one_of(function, min, max):
-                result = self.functions.extreme(function, self._listed(call.args), self.scopes.key_function(key))
-            case _ if all(keyword.arg for keyword in call.keywords):
-                arguments = self._listed(call.args)
-                keywords = {str(keyword.arg): self.evaluate(keyword.value) for keyword in call.keywords}
-                return self.call(function, *arguments, keywords=keywords, truth=truth)
-            case _:
-                raise unsupported(call)
-        return self.operations.truth(result) if truth else result
-
-    def _short_circuit(self, operator: ast.boolop, operands: list[ast.expr], evaluate: Evaluate) -> Any:
+    def _short_circuit(self, operator: ast.boolop, operands: list[ast.expr], evaluate: Evaluate) -> Value:
         first = evaluate(operands[0])
         if len(operands) == 1:
             return first
-        truth = self.operations.truth(first)
-        goes_on = truth if isinstance(operator, ast.And) else self.math.negate(truth)
-        if goes_on is False:
-            return first
-        with self.only_if(goes_on):
-            return self.math.select(goes_on, self._short_circuit(operator, operands[1:], evaluate), first)
+        is_and, truth = isinstance(operator, ast.And), self.run.comparisons.truth(first)
+        settled = (not is_and) if truth is first else first
+        goes_on = truth if is_and else self.math.negate(truth)
+        return self.math.branch(goes_on, lambda: self._short_circuit(operator, operands[1:], evaluate), lambda: settled)
 
-    def _conditional(self, expression: ast.IfExp, evaluate: Evaluate) -> Any:
+    def _conditional(self, expression: ast.IfExp, evaluate: Evaluate) -> Value:
         condition = self.test(expression.test)
-        if isinstance(condition, bool):
-            return evaluate(expression.body if condition else expression.orelse)
-        with self.only_if(condition):
-            yes = evaluate(expression.body)
-        with self.only_if(self.math.negate(condition)):
-            return self.math.select(condition, yes, evaluate(expression.orelse))
+        return self.math.branch(condition, lambda: evaluate(expression.body), lambda: evaluate(expression.orelse))
 
-    def _compare(self, chain: ast.Compare) -> Any:
-        holds, left = True, self.evaluate(chain.left)
-        for operator, operand in zip(chain.ops, chain.comparators, strict=True):
-            if holds is False:
-                break
-            with self.only_if(holds):
-                right = self.evaluate(operand)
-            holds, left = self.math.both(holds, self.operations.compare(SYMBOLS[type(operator)], left, right)), right
-        return holds
+    def _compare(self, left: Value, operators: list[ast.cmpop], operands: list[ast.expr]) -> Value:
+        right = self.evaluate(operands[0])
+        holds = self.run.comparisons.compare(SYMBOLS[type(operators[0])], left, right)
+        if len(operands) == 1:
+            return holds
+        truth = self.run.comparisons.truth(holds)
+        failed = False if truth is holds else holds
+        return self.math.branch(truth, lambda: self._compare(right, operators[1:], operands[1:]), lambda: failed)
 
 
-def _is_one_of(function: object, *functions: object) -> bool:
-    return any(function is each for each in functions)
+def cell_contents(cell: Value) -> Value:
+    try:
+        return cell.cell_contents
+    except ValueError:
+        return UNSET

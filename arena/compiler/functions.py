@@ -1,95 +1,194 @@
-"""The functions of Python's own that can be compiled."""
+"""The operators, and the functions of Python's own, that can be compiled."""
+
+from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
-from functools import reduce
-from typing import Any
+import operator
+import sys
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable
+from enum import EnumType
+from functools import partial
+from typing import TYPE_CHECKING
 
-from arena.compiler.arithmetic import describe, fold, number
-from arena.compiler.operations import Operations, is_plain
-from arena.compiler.values import Items, Number, Obstacle
-from arena.limits import MAX_GRID
+from arena.compiler import numpy_numbers
+from arena.compiler.arithmetic import OPERATORS
+from arena.compiler.code import number
+from arena.compiler.library import arrays, mappings, numbers, sequences, text
+from arena.compiler.library.basics import is_one_of
+from arena.compiler.scopes import Generator
+from arena.compiler.values import (
+    UNSET,
+    Builtin,
+    Obstacle,
+    Value,
+    WouldRaise,
+    describe,
+    fold,
+    from_fields,
+    is_number,
+    is_plain,
+    is_plain_member,
+    is_tuple,
+    primitive,
+)
 
+if TYPE_CHECKING:
+    from arena.compiler.interpreter import Interpreter
 
-class Functions:
-    def __init__(self, operations: Operations) -> None:
-        self.operations, self.math = operations, operations.math
-        self._known: dict[Any, tuple[Callable[..., Any], Sequence[int]]] = {
-            # Each with the numbers of arguments that it may take.
-            abs: (self.math.absolute, [1]),
-            bool: (operations.truth, [1]),
-            int: (self._int, [1]),
-            float: (self._float, [1]),
-            len: (operations.length, [1]),
-            range: (self._range, [1, 2, 3]),
-            min: (lambda *values: self.extreme(min, values, lambda value: value), range(1, 256)),
-            max: (lambda *values: self.extreme(max, values, lambda value: value), range(1, 256)),
-            sum: (self._sum, [1]),
-            any: (lambda values: reduce(self.math.either, self._truths(values), False), [1]),
-            all: (lambda values: reduce(self.math.both, self._truths(values), True), [1]),
-            math.sqrt: (self.math.square_root, [1]),
-            math.hypot: (self._hypot, [2]),
-            math.dist: (self._dist, [2]),
-            dict.get: (self._get, [2, 3]),
-            dict.items: (lambda table: Items(tuple(fold(dict.items, table))), [1]),
-            dict.keys: (lambda table: Items(tuple(fold(dict.keys, table))), [1]),
-            dict.values: (lambda table: Items(tuple(fold(dict.values, table))), [1]),
-        }
-
-    def call(self, function: Any, arguments: Sequence[Any], keywords: dict[str, Any]) -> Any:
-        for known, (operation, counts) in self._known.items():
-            if function is known and len(arguments) in counts and not keywords:
-                return operation(*arguments)
-        raise Obstacle(f"it calls {getattr(function, '__name__', describe(function))}()")
-
-    def extreme(self, function: Any, arguments: Sequence[Any], key: Callable[[Any], Any]) -> Any:
-        """`min` or `max`. The first of equals wins."""
-        values = self.operations.items(arguments[0]) if len(arguments) == 1 else arguments
-        if not values:
-            raise Obstacle("it may raise ValueError")
-        best = key(values[0]), values[0]
-        for value in values[1:]:
-            rival = key(value), value
-            best = self.math.select(self.math.compare("<" if function is min else ">", rival[0], best[0]), rival, best)
-        return best[1]
-
-    def _truths(self, values: Any) -> list[Any]:
-        return [self.operations.truth(value) for value in self.operations.items(values)]
-
-    def _int(self, value: Any) -> Any:
-        if is_plain(value):
-            return fold(int, value)
-        return self.math.binary("+", _whole(value, "int"), 0)
-
-    def _float(self, value: Any) -> Any:
-        return fold(float, value) if is_plain(value) else self.math.binary("*", value, 1.0)
-
-    def _range(self, *bounds: Any) -> Any:
-        if not all(map(is_plain, bounds)):
-            raise Obstacle("it calls range() with a parameter or a position, not a constant")
-        return fold(range, *bounds)
-
-    def _sum(self, values: Any) -> Any:
-        # Python adds floats with a correction that depends on its version.
-        terms = (_whole(value, "sum") for value in self.operations.items(values))
-        return reduce(lambda total, term: self.math.binary("+", total, term), terms, 0)
-
-    def _hypot(self, *sides: Any) -> Any:
-        """For whole sides of these sizes, Python's answer is the square root of the exact sum."""
-        if any(max(-side.low, side.high) > MAX_GRID for side in (number(_whole(side, "hypot")) for side in sides)):
-            raise Obstacle("it calls hypot() with a side that may be longer than a grid")
-        return self.math.square_root(self.math.binary("+", *(self.math.binary("*", side, side) for side in sides)))
-
-    def _dist(self, *points: Any) -> Any:
-        if any(type(point) not in (tuple, list) or len(point) != 2 for point in points):
-            raise Obstacle("it calls dist() with something other than two pairs")
-        return self._hypot(*(self.math.binary("-", *pair) for pair in zip(*points, strict=True)))
-
-    def _get(self, table: Any, key: Any, default: Any = None) -> Any:
-        return self.operations.entry(table, key, [(True, default)])
+LONGEST_SORTING_NETWORK = 8
 
 
-def _whole(value: Any, function: str) -> Number | int:
-    if number(value).kind is float:
-        raise Obstacle(f"it calls {function}() with a float")
-    return value  # type: ignore[no-any-return]
+def binary(run: Interpreter, symbol: str, a: Value, b: Value) -> Value:
+    """An operator, on values that are no Choice."""
+    if is_number(a) and is_number(b):
+        if numpy_numbers.dtype_of(a) or numpy_numbers.dtype_of(b):
+            return numpy_numbers.operate(run.math, symbol, a, b)
+        return run.math.binary(symbol, a, b)
+    is_list = [is_one_of.write(run, each, list) for each in (a, b)]
+    if symbol == "+" and (all(is_list) or (is_tuple(a) and is_tuple(b))):
+        return run.call(sequences.joined, a, b) if is_list[0] else (*a, *b)
+    if symbol == "*" and is_list[0] and is_number(b) and not numpy_numbers.dtype_of(b):
+        return run.call(sequences.repeated, a, b)
+    if type(a) is str and symbol == "%" and not is_plain(b):
+        return text.made_by(run, operator.mod, a, b)
+    if symbol == "+" and all(isinstance(each, str | text.Text | text.Name) for each in (a, b)):
+        return text.made_by(run, operator.add, a, b)
+    if is_plain(a) and is_plain(b) and (symbol != "*" or len(repr((a, b))) < 12):
+        return fold(OPERATORS[symbol], a, b)
+    # A variable that holds numbers at some times may hold these at others.
+    odd = [each for each in (a, b) if not is_number(each)]
+    is_bare = not (numpy_numbers.dtype_of(a) or numpy_numbers.dtype_of(b))
+    if None in (a, b) or (symbol in "+-" and is_bare and len(odd) == 1 and (is_tuple(*odd) or is_plain_member(*odd))):
+        raise WouldRaise(TypeError)
+    raise Obstacle(f"it uses {symbol} with {describe(odd[0])}")
+
+
+@primitive
+def _sorted(run: Interpreter, items: Value, /, *, key: Value = None, reverse: Value = False) -> Value:
+    """A short list of a fixed length is sorted without a loop."""
+    items = run.containers.collected(items)
+    if type(items) is not list or len(items) > LONGEST_SORTING_NETWORK:
+        return run.call(sequences.sorted_, items, key, reverse)
+    ranked = [(item if key is None else run.call(key, item), item) for item in items]
+    for end in range(1, len(ranked)):
+        for place in range(end, 0, -1):
+            a, b = ranked[place - 1], ranked[place]
+            swaps = run.call(sequences.comes_before, b[0], a[0], reverse, truth=True)
+            ranked[place - 1 : place + 1] = run.math.select(swaps, (b, a), (a, b))
+    return run.containers.new([item for _, item in ranked])
+
+
+@primitive
+def _next(run: Interpreter, items: Value, *default: Value) -> Value:
+    if not isinstance(items, Generator):
+        raise Obstacle(f"it calls next() with {describe(items)}")
+    return run.call(sequences.first, items, *default)
+
+
+@primitive
+def _deque(run: Interpreter, iterable: Value = (), maxlen: Value = None) -> Value:
+    if not is_plain(maxlen):
+        raise Obstacle("it makes a deque whose maxlen is not a constant")
+    made = run.containers.new(fold(deque, (), maxlen))
+    run.call_special(made, "_refill", "", iterable)
+    return made
+
+
+@primitive
+def _getattr(run: Interpreter, owner: Value, name: Value, *default: Value) -> Value:
+    if type(name) is not str:
+        raise Obstacle(f"it asks for an attribute by {describe(name)}")
+    return run.each(owner, lambda one: run.attributes.read(one, name, (lambda: default[0]) if default else None))
+
+
+@primitive
+def _hasattr(run: Interpreter, owner: Value, name: Value) -> Value:
+    return run.math.each(_getattr.write(run, owner, name, UNSET), lambda found: found is not UNSET)
+
+
+def _member(enum: Value, value: Value) -> Value:
+    for member in enum:
+        if member.value == value:
+            return member
+    assert False  # noqa: B011
+
+
+def _named_tuple(kind: Value, *fields: Value, **named: Value) -> Value:
+    return from_fields(kind, fold(kind, *fields, **named))
+
+
+KNOWN: dict[Value, Value] = {
+    **numbers.KNOWN,
+    all: sequences.all_,
+    any: sequences.any_,
+    bool: primitive(lambda run, value=False, /: run.comparisons.truth(value)),
+    deque: _deque,
+    enumerate: sequences.enumerate_,
+    filter: sequences.filter_,
+    getattr: _getattr,
+    hasattr: _hasattr,
+    len: primitive(lambda run, items, /: run.items.length(items)),
+    list: sequences.list_,
+    map: sequences.map_,
+    max: sequences.max_,
+    min: sequences.min_,
+    next: _next,
+    print: text.print_,
+    range: sequences.range_,
+    repr: primitive(lambda run, value, /: text.made_by(run, repr, value)),
+    reversed: sequences.reversed_,
+    set: mappings.set_,
+    sorted: _sorted,
+    str: primitive(lambda run, value="", /: text.made_by(run, str, value)),
+    sum: sequences.sum_,
+    tuple: primitive(lambda run, items=(), /: run.each(items, lambda one: tuple(run.items.fixed(one)))),
+    zip: sequences.zip_,
+}
+IN_NUMPY = {"argmax": arrays.argmax, "argmin": arrays.argmin, "sign": numbers.sign}
+FOLDED = {
+    *(abs, chr, dict, divmod, float, frozenset, int, list, max, min, ord, range, round, set, sorted, sum, tuple),
+    *(Counter, *(each for each in vars(math).values() if callable(each))),
+} - {math.factorial, math.comb, math.perm}
+"""These are called as the node is compiled, if they are given only constants."""
+
+
+def implementation(
+    run: Interpreter, function: Value, arguments: tuple[Value, ...], keywords: dict[str, Value]
+) -> Value:
+    """What is called in place of something that is not written in Python."""
+    if isinstance(function, EnumType) and is_plain_member(next(iter(function), None)):
+        return Builtin(partial(run.call, _member, function))
+    if isinstance(function, type) and function.__bases__ == (tuple,) and is_tuple(tuple.__new__(function)):
+        return _taking(_named_tuple, function)
+    if function is defaultdict and len(arguments) == 1 and any(arguments[0] is kind for kind in (int, float, bool)):
+        return _taking(lambda _: run.containers.new(defaultdict(arguments[0])))
+    if _is_among(function, FOLDED) and run.is_constant((arguments, keywords), ordered=True):
+        return _taking(lambda *_, **__: _folded(run, function, arguments, keywords))
+    if _is_among(function, KNOWN):
+        return KNOWN[function]
+    name = (
+        getattr(function, "__name__", None)
+        if type(function).__module__.startswith(("builtins", "numpy", "_cython"))
+        else None
+    )
+    if name in IN_NUMPY and function is getattr(sys.modules.get("numpy"), name, None):
+        return IN_NUMPY[name]
+    raise Obstacle(f"it calls {name}()" if name else f"it calls {describe(function)}")
+
+
+def _taking(function: Callable[..., Value], *first: Value) -> Value:
+    return primitive(lambda _, *arguments, **keywords: function(*first, *arguments, **keywords))
+
+
+def _folded(run: Interpreter, function: Value, arguments: tuple[Value, ...], keywords: dict[str, Value]) -> Value:
+    if any(type(each) is range and each[10_000:] for each in arguments):
+        raise Obstacle("it is too long")
+    result = fold(function, *arguments, **keywords)
+    if is_number(result) and type(result) is not float:
+        number(result)
+    return result if function in (min, max) else run.containers.new(result)
+
+
+def _is_among(function: Value, known: Value) -> bool:
+    return type(function) in (type, type(abs)) and function in known

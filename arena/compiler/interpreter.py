@@ -1,185 +1,260 @@
-"""Runs a function's statements on symbolic values. Loops are unrolled, and calls are inlined."""
+"""Runs one node's method on symbolic values. Calls are inlined, and so are generators."""
 
 import ast
 import inspect
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import reduce
-from types import FunctionType, MethodType
-from typing import Any, NamedTuple
+import random
+from collections.abc import Callable, Sequence
+from enum import EnumType
+from functools import lru_cache, partial
+from types import BuiltinMethodType, FunctionType, MethodType
 
-from arena.compiler.expressions import Expressions, Frame
-from arena.compiler.source import body_of
-from arena.compiler.values import Builtin, Method, Obstacle, unsupported
+from arena.compiler import functions, numpy_numbers, tables
+from arena.compiler.access import Access
+from arena.compiler.assignments import Assignments
+from arena.compiler.attributes import Attributes, in_class
+from arena.compiler.comparisons import Comparisons
+from arena.compiler.containers import ALWAYS_MODELLED, Containers
+from arena.compiler.expressions import Expressions
+from arena.compiler.items import Items
+from arena.compiler.library import chance
+from arena.compiler.library.arrays import is_ndarray
+from arena.compiler.memory import Memory
+from arena.compiler.scopes import Closure, Definition, Frame, Generator, body_of
+from arena.compiler.situation import Situation
+from arena.compiler.source import deciding_code, definition_of
+from arena.compiler.statements import Statements
+from arena.compiler.values import (
+    UNSET,
+    Builtin,
+    Method,
+    Model,
+    Obstacle,
+    Primitive,
+    Symbolic,
+    Value,
+    View,
+    WouldRaise,
+    describe,
+    is_key,
+    is_plain,
+    is_tuple,
+)
+from arena.trees.nodes import DecisionTreeNode
+from arena.usercode.ownership import is_users
+from arena.world import Sighting
 
-MAX_CALL_DEPTH = 12
-SUBJECT = "<subject>"
+MAX_CALL_DEPTH = 40
 
 
-class End(NamedTuple):
-    """Where some games have got to, and their local variables there."""
+class Interpreter:
+    def __init__(self, node: DecisionTreeNode, situation: Situation, memory: Memory) -> None:
+        self.node, self.situation, self.memory = node, situation, memory
+        self.math, self.parameters = situation.math, situation.parameters
+        self.frames: list[Frame] = []
+        self.looped_over: list[Value] = []
+        self.access = Access(self.math, self.parameters, memory)
+        self.comparisons, self.items, self.containers = Comparisons(self), Items(self), Containers(self)
+        self.attributes, self.assignments = Attributes(self), Assignments(self)
+        self.expressions = Expressions(self)
+        self.statements = Statements(self)
 
-    path: Any
-    names: dict[str, Any]
+    @property
+    def is_in_library(self) -> bool:
+        return _package(self.frames[-1].function).startswith("arena.compiler.")
 
+    def recognise(self, value: Value) -> Value:
+        """What stands for an object, however it was reached."""
+        if isinstance(value, Symbolic) or is_plain(value):
+            return value
+        if id(value) in self.memory.containers:
+            return self.memory.containers[id(value)]
+        if type(value) in ALWAYS_MODELLED:
+            self.containers.make_changeable(value)
+        if is_ndarray(value):
+            return tables.of_sequence(self, value)
+        if type(value) is random.Random:
+            return chance.generator(self, value)
+        if type(value) in (MethodType, BuiltinMethodType) and type(value.__self__) is random.Random:
+            if not hasattr(chance.Random, value.__name__):
+                raise Obstacle(f"it calls random.{value.__name__}()")
+            return self.attribute(value.__self__, value.__name__)
+        return self.situation.recognise(numpy_numbers.literal(value))
 
-Jumps = dict[type, list[End]]
-"""The games that have left the body of the innermost loop, by `break` or by `continue`."""
+    def as_data(self, value: Value) -> Value:
+        """A sighting as the tuple that it is, and a state as its name."""
+        if isinstance(value, View) and value.role == "sighting":
+            fields = (self.situation.read(View("sighting"), name) for name in Sighting._fields)
+            return self.math.select(value.present, Sighting(*fields), None)
+        if isinstance(value, View) and value.role == "state":
+            return self.math.first([(self.situation.is_state(name), name) for name in self.situation.setting.states])
+        return value
 
+    def is_constant(self, value: Value, ordered: bool = False) -> bool:
+        """Whether this is plain data that never changes. With `ordered`, sets don't count."""
+        if id(value) in self.memory.containers or id(value) in self.memory.variables:
+            return False
+        if type(value) is slice:
+            value = value.start, value.stop, value.step
+        if is_tuple(value) or type(value) in (list, dict) or (type(value) in (set, frozenset) and not ordered):
+            parts = (*value, *value.values()) if type(value) is dict else value
+            return all(self.is_constant(part, ordered) for part in parts)
+        return is_plain(value) or is_key(value) or type(value) in (range, EnumType)
 
-class Interpreter(Expressions):
-    def call(self, function: Any, *arguments: Any, keywords: dict[str, Any] | None = None, truth: bool = False) -> Any:
-        if isinstance(function, MethodType):
-            function = Method(function.__func__, function.__self__)
-        if isinstance(function, Method):
-            function, arguments = function.function, (function.owner, *arguments)
-        if not isinstance(function, FunctionType):
-            if isinstance(function, Builtin):
-                result = function.write(*arguments, **(keywords or {}))
-            else:
-                result = self.functions.call(function, arguments, keywords or {})
-            return self.operations.truth(result) if truth else result
-        if len(self.frames) >= MAX_CALL_DEPTH:
-            raise Obstacle("it makes too many calls")
-        frame = Frame(function, _bind(function, arguments, keywords or {}), truth)
-        body = body_of(function)
-        self.frames.append(frame)
-        with self.only_if(True):
-            self._run([*body, ast.copy_location(ast.Return(None), body[-1])], {})
-        with self._blamed_on(body[-1]):
-            if not frame.results:
-                raise Obstacle("it always raises")
-            result = self.math.first(frame.results)
-        self.frames.pop()
-        return result
+    def each(self, value: Value, use: Callable[[Value], Value]) -> Value:
+        return self.math.each(value, lambda option: use(self.recognise(option)))
 
-    def _run(self, statements: list[ast.stmt], jumps: Jumps) -> None:
-        for statement in statements:
-            if self.math.path is False:
-                return
-            self.frames[-1].statement_path = self.math.path
-            with self._blamed_on(statement):
-                self._execute(statement, jumps)
+    def each_pair(self, a: Value, b: Value, use: Callable[[Value, Value], Value]) -> Value:
+        return self.each(a, lambda left: self.each(b, lambda right: use(left, right)))
 
-    def _execute(self, statement: ast.stmt, jumps: Jumps) -> None:
-        frame, math = self.frames[-1], self.math
-        match statement:
-            case ast.Pass() | ast.Expr(value=ast.Constant()):
-                pass
-            case ast.Expr(value=value):
-                self.evaluate(value)
-            case ast.Return(value=value):
-                result = (self.test if frame.truth_only else self.evaluate)(value or ast.Constant(None))
-                frame.results.append((math.path, result))
-                math.path = False
-            case ast.Assign(targets=targets, value=value):
-                result = self.evaluate(value)
-                for target in targets:
-                    self.assign(target, result)
-            case ast.AnnAssign(target=target, value=ast.expr() as value):
-                self.assign(target, self.evaluate(value))
-            case ast.AugAssign(target=ast.Name() as target, op=operator, value=value):
-                self.assign(target, self.evaluate(ast.BinOp(target, operator, value)))
-            case ast.AugAssign(target=target):
-                self.assign(target, None)
-            case ast.If():
-                self._branch(statement, jumps)
-            case ast.Match(subject=subject, cases=cases):
-                frame.names[SUBJECT] = self.evaluate(subject)
-                self._run(reduce(_case_or, reversed(cases), []), jumps)
-            case ast.For(orelse=[]):
-                self._loop(statement)
-            case ast.Break() | ast.Continue():
-                jumps[type(statement)].append(End(math.path, frame.names))
-                math.path = False
-            case ast.Assert(test=test, msg=None | ast.Constant()):
-                math.raise_if(__debug__ and math.negate(self.test(test)))
-            case ast.Raise(exc=ast.expr() as error, cause=None) if self._is_plain_error(error):
-                math.raise_if(True)
-                math.path = False
-            case _:
-                raise unsupported(statement)
+    def attribute(self, owner: Value, name: str) -> Value:
+        return self.each(owner, lambda one: self.attributes.read(one, name))
 
-    def _branch(self, statement: ast.If, jumps: Jumps) -> None:
-        math, frame = self.math, self.frames[-1]
-        condition = self.test(statement.test)
-        before, names, starts, ends = math.path, frame.names, [], []
-        for taken, body in (condition, statement.body), (math.negate(condition), statement.orelse):
-            math.path, frame.names = math.both(before, taken), dict(names)
-            starts.append(math.path)
-            self._run(body, jumps)
-            ends.append(End(math.path, frame.names))
-        self._join(ends)
-        if starts == [end.path for end in ends]:
-            math.path = before
+    def call(
+        self, function: Value, *arguments: Value, keywords: dict[str, Value] | None = None, truth: bool = False
+    ) -> Value:
+        """With `truth`, only whether the result is true."""
+        result = self.each(function, lambda one: self._call(one, arguments, keywords or {}, truth))
+        return self.comparisons.truth(result) if truth else result
 
-    def _loop(self, loop: ast.For) -> None:
-        frame = self.frames[-1]
-        broken: list[End] = []
-        for item in self.operations.items(self.evaluate(loop.iter)):
-            if self.math.path is False:
-                break
-            continued: list[End] = []
-            self.assign(loop.target, item)
-            self._run(loop.body, {ast.Break: broken, ast.Continue: continued})
-            self._join([*continued, End(self.math.path, frame.names)])
-        self._join([*broken, End(self.math.path, frame.names)])
+    def call_special(self, owner: Value, name: str, verb: str, *arguments: Value) -> Value:
+        """A method that Python looks up in the class, such as `__len__`."""
+        if not isinstance(method := in_class(type(owner), name), FunctionType) or not isinstance(owner, Model):
+            raise Obstacle(f"it {verb or 'changes'} {describe(owner)}")
+        return self.call(method, owner, *arguments)
 
-    def _join(self, ends: list[End]) -> None:
-        """Go on with the games of all these. A variable that some of them lack has no value."""
-        ends = [end for end in ends if end.path is not False]
-        shared = [name for name in ends[0].names if all(name in end.names for end in ends)] if ends else []
-        self.frames[-1].names = {
-            name: self.math.first([(end.path, end.names[name]) for end in ends]) for name in shared
-        }
-        self.math.path = reduce(self.math.either, (end.path for end in ends), False)
+    def return_(self, value: Value) -> None:
+        self._forget(self.frames[-1])
+        self.math.jump(self.frames[-1], value)
 
-    def _is_plain_error(self, error: ast.expr) -> bool:
-        """Whether making this exception reads nothing and runs nobody's code."""
-        if isinstance(error, ast.Call):
-            if error.keywords or not all(isinstance(argument, ast.Constant) for argument in error.args):
-                return False
-            error = error.func
-        kind = self.evaluate(error)
-        return isinstance(kind, type) and issubclass(kind, Exception) and kind.__module__ == "builtins"
-
-    @contextmanager
-    def _blamed_on(self, statement: ast.stmt) -> Iterator[None]:
-        """Blame the innermost line that is in the same file as the node's method, so never a library's."""
-        path = self.frames[-1].function.__code__.co_filename
+    def yield_(self, value: Value) -> None:
+        """The body of the loop over this generator is compiled in here."""
+        frame = self.frames.pop()
         try:
-            yield
+            assert frame.consume
+            frame.consume(value)
+        finally:
+            self.frames.append(frame)
+
+    def drive(self, generator: Generator, consume: Callable[[Value], object]) -> None:
+        if generator.is_used or generator.depth != self.math.depth:
+            raise Obstacle("it uses one generator in more than one loop")
+        generator.is_used, generator.frame.consume, before = True, consume, self.looped_over
+        self.looped_over = [*before, *generator.arguments.values()]
+        try:
+            self._run(generator.frame, generator.arguments)
+        finally:
+            self.looped_over = before
+
+    def blame(self, obstacle: Obstacle, function: FunctionType, line: int) -> None:
+        """Name the innermost line that the user wrote, and of a library, only the function that was called there."""
+        path, own = function.__code__.co_filename, deciding_code(self.node)
+        if obstacle.path is None and (is_users(function) or (own and own.co_filename == path)):
+            obstacle.path, obstacle.line = path, line
+
+    def _call(self, function: Value, arguments: Sequence[Value], keywords: dict[str, Value], truth: bool) -> Value:
+        match function:
+            case MethodType(__func__=inner, __self__=owner) | Method(function=inner, owner=owner):
+                return self.call(inner, owner, *arguments, keywords=keywords, truth=truth)
+            case Primitive(write=write):
+                return _checked_call(write, (self, *arguments), keywords)
+            case Builtin(write=write):
+                return self._with_each(arguments, lambda *plain: _checked_call(write, plain, keywords))
+            case Closure(definition=definition, outer=outer, defaults=defaults):
+                frame = Frame(outer.function, body_of(definition), outer)
+            case FunctionType():
+                return self._call_python(function, arguments, keywords, truth)
+            case type() if issubclass(function, Model):
+                return function(*arguments)
+            case None:
+                raise WouldRaise(TypeError)
+            case _:
+                found = functions.implementation(self, function, tuple(arguments), keywords)
+                return self._call(found, arguments, keywords, truth)
+        return self._enter(frame, _bound(definition, defaults, arguments, keywords), truth)
+
+    def _call_python(
+        self, function: FunctionType, arguments: Sequence[Value], keywords: dict[str, Value], truth: bool
+    ) -> Value:
+        try:
+            definition = definition_of(function)
+            positional = function.__code__.co_varnames[: function.__code__.co_argcount]
+            defaults = dict(zip(positional[::-1], (function.__defaults__ or ())[::-1], strict=False))
+            given = _bound(definition, defaults | (function.__kwdefaults__ or {}), arguments, keywords)
+            return self._enter(Frame(function, body_of(definition)), given, truth)
         except Obstacle as obstacle:
-            if obstacle.path != path:
-                obstacle.path, obstacle.line = path, statement.lineno
+            if obstacle.path is None and not is_users(function) and not _package(function).startswith("arena."):
+                raise Obstacle(f"it calls {_package(function)}.{function.__name__}()") from None
             raise
 
+    def _enter(self, frame: Frame, arguments: dict[str, Value], truth: bool) -> Value:
+        if frame.body.yields:
+            return Generator(frame, arguments, self.math.depth)
+        frame.truth_only = truth
+        return self._run(frame, arguments)
 
-def _case_or(otherwise: list[ast.stmt], case: ast.match_case) -> list[ast.stmt]:
-    """A case of a `match`, as an `if`."""
-    test = ast.BoolOp(ast.And(), [_matches(case.pattern), case.guard or ast.Constant(True)])
-    return [ast.copy_location(ast.If(test, case.body, otherwise), case.pattern)]
+    def _run(self, frame: Frame, arguments: dict[str, Value]) -> Value:
+        if len(self.frames) >= MAX_CALL_DEPTH or sum(each.body is frame.body for each in self.frames) > 8:
+            raise Obstacle("it makes too many calls")
+        self.math.names.update({(frame, name): arguments.get(name, UNSET) for name in sorted(frame.body.locals)})
+
+        def body() -> None:
+            self.statements.execute(frame.body.statements)
+            if self.math.path is not False:
+                self.return_(False if frame.truth_only else None)
+
+        self.frames.append(frame)
+        try:
+            return self.math.block(frame, body)
+        finally:
+            self.frames.pop()
+
+    def _forget(self, frame: Frame) -> None:
+        for name in () if frame.is_captured else frame.body.locals:
+            self.math.names.pop((frame, name), None)
+
+    def _with_each(self, values: Sequence[Value], use: Callable[..., Value]) -> Value:
+        """`use(*values)`, with no Choice among them."""
+        if not values:
+            return use()
+        return self.each(values[0], lambda one: self._with_each(values[1:], partial(use, one)))
 
 
-def _matches(pattern: ast.pattern) -> ast.expr:
-    match pattern:
-        case ast.MatchValue(value=value):
-            return ast.Compare(ast.Name(SUBJECT), [ast.Eq()], [value])
-        case ast.MatchSingleton(value=singleton):
-            return ast.Compare(ast.Name(SUBJECT), [ast.Is()], [ast.Constant(singleton)])
-        case ast.MatchOr(patterns=patterns):
-            return ast.BoolOp(ast.Or(), list(map(_matches, patterns)))
-        case ast.MatchAs(pattern=None, name=None):
-            return ast.Constant(True)
-    raise unsupported(pattern)
+def _package(function: FunctionType) -> str:
+    return str(function.__globals__.get("__name__"))
 
 
-def _bind(function: FunctionType, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> dict[str, Any]:
-    if function.__code__.co_flags & (inspect.CO_GENERATOR | inspect.CO_VARARGS | inspect.CO_VARKEYWORDS):
-        raise Obstacle(f"it calls {function.__name__}(), which yields or takes *args")
+def _checked_call(write: Callable[..., Value], arguments: Sequence[Value], keywords: dict[str, Value]) -> Value:
     try:
-        bound = inspect.signature(function, follow_wrapped=False).bind(*arguments, **keywords)
+        return write(*arguments, **keywords)
+    except TypeError as error:
+        if error.__traceback__ and error.__traceback__.tb_next is None:
+            raise Obstacle("it calls a function with arguments that are not compiled") from None
+        raise
+
+
+def _bound(
+    definition: Definition, defaults: dict[str, Value], arguments: Sequence[Value], keywords: dict[str, Value]
+) -> dict[str, Value]:
+    if definition.args.kwarg:
+        raise Obstacle("it calls a function that takes **keywords")
+    try:
+        bound = _signature(definition).bind_partial(*arguments, **keywords).arguments
     except TypeError:
-        raise Obstacle(f"it calls {function.__name__}() with the wrong arguments") from None
-    bound.apply_defaults()
-    return dict(bound.arguments)
+        bound = None
+    given = defaults | ({definition.args.vararg.arg: ()} if definition.args.vararg else {}) | (bound or {})
+    if bound is None or given.keys() != _signature(definition).parameters.keys():
+        name = getattr(definition, "name", "a lambda").strip("_")
+        raise Obstacle(f"it calls {name}() with the wrong arguments, or with some that are not compiled")
+    return given
+
+
+@lru_cache(maxsize=4096)
+def _signature(definition: Definition) -> inspect.Signature:
+    given, kind = definition.args, inspect.Parameter
+    groups: list[tuple[Sequence[ast.arg | None], inspect._ParameterKind]] = [
+        (given.posonlyargs, kind.POSITIONAL_ONLY),
+        (given.args, kind.POSITIONAL_OR_KEYWORD),
+        ([given.vararg], kind.VAR_POSITIONAL),
+        (given.kwonlyargs, kind.KEYWORD_ONLY),
+    ]
+    return inspect.Signature([kind(each.arg, how) for names, how in groups for each in names if each])

@@ -3,17 +3,18 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from functools import reduce
-from operator import getitem
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from arena.compiler.arithmetic import storage
-from arena.compiler.values import Number, Table, View
-from arena.trees.nodes import DecisionTreeNode
+from arena.compiler.code import storage
+from arena.compiler.library.sequences import Route
+from arena.compiler.shapes import Constant
+from arena.compiler.values import Number, Value, View
 
 SIZE_CLASSES = (15, 10_000, 10_000_000, 2**31 - 1)
 LONGEST_UNROLLED = 16
 DEEPEST_UNROLLED = 3
-Path = tuple[Any, ...]
+ROOMS = (8, 16, 64)
+Path = tuple[Value, ...]
 
 
 class Whole(NamedTuple):
@@ -22,57 +23,39 @@ class Whole(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Series:
-    kind: type
+class ShortTuple:
     items: tuple[Hashable, ...]
 
 
 @dataclass(frozen=True)
-class LongSeries:
-    each: Whole
+class Padded:
+    """A tuple of like items that is only indexed, as a route is. Its length is data too."""
+
+    item: Hashable
+    room: int
 
 
-class Constant:
-    """A value that is compiled in."""
-
-    def __init__(self, value: object) -> None:
-        self.value = value
-        self._key = (type(value), value) if type(value) in (str, bool, int) else id(value)
-
-    def __hash__(self) -> int:
-        return hash(self._key)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Constant) and self._key == other._key
-
-
-A_CHILD = Constant(DecisionTreeNode())
-"""Stands for any child, so that a loop does not depend on what is below its node."""
-
-
-def shape(value: Any, known: Mapping[int, Hashable], depth: int = 0) -> Hashable:
+def shape(value: Value, known: Mapping[int, Hashable], depth: int = 0) -> Hashable:
     """All that the generated code may assume about an attribute. `known` has some shapes by their value's id."""
     if id(value) in known:
         return known[id(value)]
     if type(value) is float:
         return float
-    if _fits(value):
-        return _size_class(value, value)
-    if type(value) in (tuple, list):
-        if len(value) <= LONGEST_UNROLLED and depth < DEEPEST_UNROLLED:
-            return Series(type(value), tuple(shape(item, known, depth + 1) for item in value))
-        if len(value) > LONGEST_UNROLLED and all(map(_fits, value)):
-            return LongSeries(_size_class(min(value), max(value)))
+    if type(value) is int and abs(value) <= SIZE_CLASSES[-1]:
+        size = next(size for size in SIZE_CLASSES if abs(value) <= size)
+        return Whole(-size if value < 0 else 0 if depth else min(value, 1), size)
+    if type(value) is tuple and len(value) <= LONGEST_UNROLLED and depth < DEEPEST_UNROLLED:
+        return ShortTuple(tuple(shape(item, known, depth + 1) for item in value))
     return Constant(value)
 
 
-def _fits(value: object) -> bool:
-    return type(value) is int and abs(value) <= SIZE_CLASSES[-1]
-
-
-def _size_class(low: int, high: int) -> Whole:
-    size = next(size for size in SIZE_CLASSES if max(-low, high) <= size)
-    return Whole(-size if low < 0 else min(low, 1), size)
+def padded_shape(value: Value) -> Padded | None:
+    if type(value) is not tuple or not 0 < len(value) <= ROOMS[-1]:
+        return None
+    shapes = {shape(item, {}, 1) for item in value}
+    item, *others = [max(shapes)] if all(isinstance(each, Whole) and not each.low for each in shapes) else shapes
+    is_data = all(isinstance(part, Whole) for part in (item.items if isinstance(item, ShortTuple) else [item]))
+    return Padded(item, next(room for room in ROOMS if len(value) <= room)) if is_data and not others else None
 
 
 class Parameters:
@@ -80,10 +63,12 @@ class Parameters:
 
     def __init__(self) -> None:
         self.statements: list[str] = []
-        self._integers: list[tuple[str, Path]] = []
+        self.is_particular = False
+        """Whether the loop and its parameters hold only for the very node that they were made for."""
+        self._integers: list[Path] = []
         self._reals: list[Path] = []
 
-    def declare(self, of: Hashable, path: Path) -> Any:
+    def declare(self, of: Hashable, path: Path) -> Value:
         """What the attribute at `path`, which has the shape `of`, stands for in the generated code."""
         match of:
             case View():
@@ -91,12 +76,12 @@ class Parameters:
             case Constant():
                 return of.value
             case Whole():
-                return self._integer("value", path, of)
-            case Series():
-                return of.kind(self.declare(item, (*path, index)) for index, item in enumerate(of.items))
-            case LongSeries():
-                sizes = Whole(1, SIZE_CLASSES[-1])
-                return Table(self._integer("offset", path, sizes), self._integer("length", path, sizes), *of.each)
+                return self._integer(path, of)
+            case ShortTuple():
+                return tuple(self.declare(item, (*path, index)) for index, item in enumerate(of.items))
+            case Padded():
+                items = tuple(self.declare(of.item, (*path, index)) for index in range(of.room))
+                return Route(items, self._integer((*path, len), Whole(1, of.room)))
         self._reals.append(path)
         return self.scalar(f"reals[{len(self._reals) - 1}]", float, 0, 0)
 
@@ -107,19 +92,17 @@ class Parameters:
         self.statements.append(f"{variable.name} = " + (f"opaque({value})" if kind is int else value))
         return variable
 
-    def values(self, attributes: Mapping[str, Any]) -> tuple[tuple[int, ...], tuple[float, ...]]:
-        integers: list[int] = []
-        tables: list[int] = []
-        for part, path in self._integers:
-            value: Any = reduce(getitem, path, attributes)
-            if part == "offset":
-                integers.append(len(self._integers) + len(tables))
-                tables.extend(value)
-            else:
-                integers.append(len(value) if part == "length" else value)
-        reals: list[Any] = [reduce(getitem, path, attributes) for path in self._reals]
-        return (*integers, *tables), tuple(reals)
+    def values(self, attributes: Mapping[str, Value]) -> tuple[tuple[int, ...], tuple[float, ...]]:
+        def found(path: Path) -> Value:
+            return reduce(_part, path, attributes)
 
-    def _integer(self, part: str, path: Path, bounds: Whole) -> Number:
-        self._integers.append((part, path))
+        return tuple(map(found, self._integers)), tuple(map(found, self._reals))
+
+    def _integer(self, path: Path, bounds: Whole) -> Number:
+        self._integers.append(path)
         return self.scalar(f"integers[{len(self._integers) - 1}]", int, *bounds)
+
+
+def _part(whole: Value, step: Value) -> Value:
+    """A route is padded with its last item."""
+    return len(whole) if step is len else whole[min(step, len(whole) - 1) if type(whole) is tuple else step]

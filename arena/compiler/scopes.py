@@ -1,75 +1,116 @@
-"""Expressions that have variables of their own: comprehensions, and the `key=` of `min` and `max`."""
+"""Functions that are running, and where their names are found."""
 
 from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
+from functools import lru_cache
+from types import FunctionType
+from typing import NamedTuple
 
-from arena.compiler.values import Obstacle, unsupported
+from arena.compiler.values import Symbolic, Value
 
-if TYPE_CHECKING:
-    from arena.compiler.expressions import Expressions
+Definition = ast.FunctionDef | ast.Lambda
+Comprehension = ast.GeneratorExp | ast.ListComp | ast.SetComp | ast.DictComp
+SOURCE, SUBJECT = "<source>", "<subject>"
 
-Evaluate = Callable[[ast.expr], Any]
+
+class Body(NamedTuple):
+    statements: tuple[ast.stmt, ...]
+    locals: frozenset[str]
+    globals: frozenset[str]
+    yields: bool
 
 
-class Scopes:
-    def __init__(self, outer: Expressions) -> None:
-        self.outer = outer
+@dataclass(eq=False)
+class Frame:
+    """One call. Its local variables are kept under (frame, name)."""
 
-    def key_function(self, key: ast.expr) -> Callable[[Any], Any]:
-        if not isinstance(key, ast.Lambda):
-            return partial(self.outer.call, self.outer.evaluate(key))
-        parameter = ast.unparse(key.args)
-        if not parameter.isidentifier():
-            raise unsupported(key)
+    function: FunctionType
+    """For a lambda or the like, the function in which it is written."""
+    body: Body
+    outer: Frame | None = None
+    truth_only: bool = False
+    """Whether the caller only tests the result."""
+    consume: Callable[[Value], object] | None = None
+    """What is done with each value that it yields."""
+    position: tuple[int, int] = (0, 0)
+    is_captured: bool = False
+    """Whether its variables may be read after it has returned."""
 
-        def call_lambda(value: Any) -> Any:
-            with self._inner_scope():
-                self.outer.assign(ast.Name(parameter), value)
-                return self.outer.evaluate(key.body)
+    def holder_of(self, name: str) -> Frame | None:
+        if name in self.body.locals:
+            return self
+        return self.outer.holder_of(name) if self.outer and name not in self.body.globals else None
 
-        return call_lambda
 
-    @contextmanager
-    def _inner_scope(self) -> Iterator[None]:
-        frame = self.outer.frames[-1]
-        outer = frame.names, frame.statement_path
-        frame.names, frame.statement_path = dict(frame.names), None
-        yield
-        frame.names, frame.statement_path = outer
+@dataclass(frozen=True, eq=False)
+class Closure(Symbolic):
+    """A function that is defined during the game."""
 
-    def generate(self, values: ast.GeneratorExp | ast.ListComp, evaluate: Evaluate) -> Iterator[tuple[Any, Any]]:
-        """Each value of a comprehension, and where its `if` keeps it."""
-        clause, *others = values.generators
-        if others:
-            raise unsupported(values)
-        for item in self.outer.operations.items(self.outer.evaluate(clause.iter)):
-            with self._inner_scope():
-                self.outer.assign(clause.target, item)
-                kept = self.outer.test(ast.BoolOp(ast.And(), clause.ifs or [ast.Constant(True)]))
-                if kept is False:
-                    continue
-                with self.outer.only_if(kept):
-                    value = evaluate(values.elt)
-            yield kept, value
+    definition: Definition
+    outer: Frame
+    defaults: dict[str, Value]
 
-    def comprehended(self, values: ast.GeneratorExp | ast.ListComp) -> list[Any]:
-        generated = list(self.generate(values, self.outer.evaluate))
-        if any(kept is not True for kept, _ in generated):
-            raise Obstacle("it makes a list whose length varies")
-        return [value for _, value in generated]
 
-    def search(self, values: ast.GeneratorExp, stop_at: bool) -> Any:
-        """`any` or `all`. Neither looks past the value that settles it."""
-        math, stopped = self.outer.math, False
-        with self.outer.only_if(True):
-            for kept, truth in self.generate(values, self.outer.test):
-                stopped = math.either(stopped, math.both(kept, truth if stop_at else math.negate(truth)))
-                if stopped is True:
-                    break
-                math.path = math.both(math.path, math.negate(stopped))
-        return stopped if stop_at else math.negate(stopped)
+@dataclass(eq=False)
+class Generator(Symbolic):
+    """Its code is compiled into the one loop that goes over it."""
+
+    noun = "a generator"
+    frame: Frame
+    arguments: dict[str, Value]
+    depth: int
+    is_used: bool = False
+
+
+def parameters_of(arguments: ast.arguments) -> list[str]:
+    every = *arguments.posonlyargs, *arguments.args, arguments.vararg, *arguments.kwonlyargs, arguments.kwarg
+    return [each.arg for each in every if each]
+
+
+@lru_cache(maxsize=4096)
+def body_of(definition: Definition | Comprehension) -> Body:
+    names: set[str] = set()
+    if isinstance(definition, ast.FunctionDef):
+        statements = definition.body
+    elif isinstance(definition, ast.Lambda):
+        statements = [ast.copy_location(ast.Return(definition.body), definition)]
+    else:
+        statements, names = _as_loops(definition), {SOURCE}
+    parts = [part for statement in statements for part in _own_parts(statement)]
+    names.update(parameters_of(definition.args) if isinstance(definition, Definition) else ())
+    names.update(part.id for part in parts if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store))
+    names.update(part.name for part in parts if isinstance(part, ast.FunctionDef))
+    names.update(part.asname or part.name.partition(".")[0] for part in parts if isinstance(part, ast.alias))
+    names.update(SUBJECT for part in parts if isinstance(part, ast.Match))
+    declared = {
+        kind: frozenset(name for part in parts if isinstance(part, kind) for name in part.names)
+        for kind in (ast.Global, ast.Nonlocal)
+    }
+    yields = any(isinstance(part, ast.Yield | ast.YieldFrom) for part in parts)
+    return Body(tuple(statements), frozenset(names.difference(*declared.values())), declared[ast.Global], yields)
+
+
+def _as_loops(comprehension: Comprehension) -> list[ast.stmt]:
+    """A comprehension is a generator, whose outermost sequence is passed to it."""
+    if isinstance(comprehension, ast.DictComp):
+        item: ast.expr = ast.Tuple([comprehension.key, comprehension.value], ast.Load())
+    else:
+        item = comprehension.elt
+    inner: ast.stmt = ast.copy_location(ast.Expr(ast.Yield(item)), comprehension)
+    for clause in reversed(comprehension.generators):
+        for test in reversed(clause.ifs):
+            inner = ast.copy_location(ast.If(test, [inner], []), test)
+        source = ast.Name(SOURCE, ast.Load()) if clause is comprehension.generators[0] else clause.iter
+        inner = ast.copy_location(ast.For(clause.target, source, [inner], []), clause.iter)
+    return [inner]
+
+
+def _own_parts(syntax: ast.AST) -> Iterator[ast.AST]:
+    """Without what is inside a nested function or comprehension."""
+    yield syntax
+    if not isinstance(syntax, Definition | Comprehension):
+        for child in ast.iter_child_nodes(syntax):
+            yield from _own_parts(child)

@@ -8,14 +8,19 @@ from contextlib import suppress
 from functools import lru_cache
 from types import CodeType, FunctionType
 
+from arena.compiler.scopes import Definition
 from arena.compiler.values import Obstacle
 from arena.usercode.ownership import code_objects
 
 
-def body_of(function: FunctionType) -> list[ast.stmt]:
-    code = function.__code__
-    linecache.checkcache(code.co_filename)
-    found = _bodies("".join(linecache.getlines(code.co_filename))).get(code)
+def definition_of(function: FunctionType) -> Definition:
+    return _definition(function.__code__, function.__code__.co_filename)
+
+
+@lru_cache(maxsize=4096)
+def _definition(code: CodeType, path: str) -> Definition:
+    linecache.checkcache(path)
+    found = _definitions("".join(linecache.getlines(path))).get(code)
     if found is None:
         # Either there is no file, or it was edited after it was imported.
         raise Obstacle(f"the source of {code.co_name}() is not available")
@@ -34,21 +39,20 @@ def deciding_code(node: object) -> CodeType | None:
 
 
 @lru_cache(maxsize=64)
-def _bodies(text: str) -> dict[CodeType, list[list[ast.stmt]]]:
-    """For each function's code, the bodies of the functions that have its name and start on its line."""
-    bodies, by_start = {}, defaultdict(list)
+def _definitions(text: str) -> dict[CodeType, list[Definition]]:
+    """For each function's code, the functions that have its name and start on its line."""
+    definitions: dict[CodeType, list[Definition]] = {}
+    by_start: dict[tuple[str, int], list[Definition]] = defaultdict(list)
     with suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
         module = ast.parse(text)
         for node in ast.walk(module):
             if isinstance(node, ast.FunctionDef):
-                by_start[node.name, min([node.lineno, *(part.lineno for part in node.decorator_list)])].append(
-                    node.body
-                )
+                by_start[node.name, min([node.lineno, *(part.lineno for part in node.decorator_list)])].append(node)
             elif isinstance(node, ast.Lambda):
-                by_start["<lambda>", node.lineno].append([ast.copy_location(ast.Return(node.body), node)])
+                by_start["<lambda>", node.lineno].append(node)
         # A notebook compiles a cell's statements one by one, which can give other bytecode than the whole does.
         for statements in module.body, *([statement] for statement in module.body):
             for code in code_objects(compile(ast.Module(statements, []), "<node>", "exec", dont_inherit=True)):
                 if (code.co_name, code.co_firstlineno) in by_start:
-                    bodies[code] = by_start[code.co_name, code.co_firstlineno]
-    return bodies
+                    definitions[code] = by_start[code.co_name, code.co_firstlineno]
+    return definitions

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from arena.board.board import Board
-from arena.compiler.program import CompiledNode, Program, TreeCompiler
+from arena.compiler.program import CompiledNode, Program
 from arena.compiler.situation import Setting
 from arena.compiler.source import deciding_code
+from arena.compiler.tree import TreeCompiler
 from arena.compiler.values import Obstacle
 from arena.entries.tree import Tree, TreeSource
 from arena.errors import InputError, located
@@ -88,7 +89,7 @@ class Specimen:
         self._refuse_grabbing_hunter()
 
     def _build_and_watch(self) -> object:
-        state = SharedState([self.tree])
+        state = self._state = SharedState([self.tree])
         with seeded_generators(), patches_refused(), ExitStack() as afterwards:
             afterwards.callback(state.restore)
             state.reset()
@@ -106,17 +107,16 @@ class Specimen:
         tree, layout = self.tree, self.layout
         states = SCENE_STATES if layout.is_for_the_scene else tuple(layout.states)
         setting = Setting(fog, may_grab=self.role == "wumpus", states=states)
-        compiler = TreeCompiler(self.me, self.target, setting, built_in=not tree.code)
         hindrances = [Hindrance(None, located(f"build() {self.varies}", tree.path, None))] if self.varies else []
         nodes: list[CompiledNode] = []
         grabbing = set()
-        for place in layout.places:
-            try:
-                nodes.append(compiler.compile(place))
-                can_grab = nodes[-1].loop is not None and nodes[-1].loop.can_grab
-            except Obstacle as obstacle:
-                hindrances.append(self._hindrance(place, obstacle))
+        for place, outcome in zip(layout.places, self._compiled(setting), strict=True):
+            if isinstance(outcome, Obstacle):
+                hindrances.append(self._hindrance(place, outcome))
                 can_grab = place.way in (Way.ACT, Way.CUSTOM)
+            else:
+                nodes.append(outcome)
+                can_grab = outcome.loop is not None and outcome.loop.can_grab
             if can_grab:
                 grabbing.add(place.number)
         program = None if hindrances else Program(tuple(nodes), tuple(root.number for root in layout.states.values()))
@@ -131,6 +131,15 @@ class Specimen:
             frozenset(grabbing),
             self.board if self.board.name else None,
         )
+
+    def _compiled(self, setting: Setting) -> list[CompiledNode | Obstacle]:
+        """The entry's globals must hold the very objects that build() saw."""
+        code = (*self.tree.code, self.tree.build) if self.tree.code else ()
+        with ExitStack() as afterwards:
+            if code:
+                afterwards.callback(self._state.restore)
+                self._state.resume()
+            return TreeCompiler(self.layout.places, self.me, self.target, setting, code).compile()
 
     def _hindrance(self, place: Place, obstacle: Obstacle) -> Hindrance:
         path, line = self.tree.path, place.line

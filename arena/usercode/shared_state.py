@@ -68,6 +68,12 @@ class SharedState:
             _write(owner, name, value)
         self._fresh = _read_all(self.variables.values())
 
+    def resume(self) -> None:
+        """Put the copies of the last reset back, after `restore`."""
+        for (owner, name), value in zip(self.variables.values(), self._fresh, strict=True):
+            if _read(owner, name) is not value:
+                _write(owner, name, value)
+
     def restore(self) -> None:
         for (owner, name), value in zip(self.variables.values(), self._originals, strict=True):
             if _read(owner, name) is not value:

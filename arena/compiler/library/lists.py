@@ -1,0 +1,134 @@
+"""Lists and deques that change."""
+
+from collections import deque
+from collections.abc import Iterator
+
+from arena.compiler.library import sequences
+from arena.compiler.library.basics import CAPACITY, Stored, bounded, position, whole
+from arena.compiler.values import Obstacle, Value
+from arena.compiler.variables import Scope, Variable
+
+
+class _Sequence(Stored):
+    def __init__(self, like: Value, scope: Scope) -> None:
+        if len(like) > CAPACITY:
+            raise Obstacle(f"it changes a {type(like).__name__} of more than {CAPACITY:,} items")
+        self.kind, self.maxlen = type(like), getattr(like, "maxlen", None)
+        self._length: Value = Variable(scope, [len(like)])
+        self._items: Value = Variable(scope, list(like), CAPACITY + 1)
+
+    def __len__(self) -> Value:
+        return self._length
+
+    def __getitem__(self, index: int) -> Value:
+        return self._items[position(index, self._length)]
+
+    def __setitem__(self, index: int, item: Value) -> None:
+        self._items[position(index, self._length)] = item
+
+    def __delitem__(self, index: int) -> None:
+        place = position(index, self._length)
+        self._length = bounded(self._length - 1)
+        while place < self._length:
+            self._items[place] = self._items[place + 1]
+            place = bounded(place + 1)
+
+    def __iter__(self) -> Iterator[Value]:
+        place = 0
+        while place < self._length:
+            yield self._items[place]
+            place = bounded(place + 1)
+
+    def append(self, item: Value, /) -> None:
+        self._items[self._length] = item
+        self._length = bounded(self._length + 1)
+
+    def extend(self, items: Value, /) -> None:
+        for item in sequences.list_(items):
+            self.append(item)
+
+    def remove(self, item: Value, /) -> None:
+        del self[sequences.index(self, item)]
+
+    def clear(self) -> None:
+        self._length = 0
+
+    def reverse(self) -> None:
+        self._refill(sequences.list_(reversed(self)))
+
+    def _insert(self, index: int, item: Value) -> None:
+        place = self._length
+        self._length = bounded(place + 1)
+        while place > index:
+            self._items[place] = self._items[place - 1]
+            place = bounded(place - 1)
+        self._items[place] = item
+
+    def _refill(self, items: Value) -> None:
+        self.clear()
+        for item in items:
+            self.append(item)
+
+    index, count = sequences.index, sequences.count
+
+
+class List(_Sequence):
+    def pop(self, index: int = -1, /) -> Value:
+        item = self[index]
+        del self[index]
+        return item
+
+    def insert(self, index: int, item: Value, /) -> None:
+        self._insert(max(0, index + self._length) if whole(index) < 0 else index, item)
+
+    def sort(self, *, key: Value = None, reverse: bool = False) -> None:
+        self._refill(sorted(self, key=key, reverse=reverse))
+
+    copy = sequences.list_
+
+
+class Deque(_Sequence):
+    def __init__(self, like: deque[Value], scope: Scope) -> None:
+        super().__init__(like, scope)
+        self._changes: Value = Variable(scope, [0])
+
+    def __iter__(self) -> Iterator[Value]:
+        changes = self._changes
+        for item in super().__iter__():
+            yield item
+            assert self._changes == changes  # Python raises
+
+    def __delitem__(self, index: int) -> None:
+        super().__delitem__(index)
+        self._changes += 1
+
+    def append(self, item: Value, /) -> None:
+        super().append(item)
+        self._changes += 1
+        if self.maxlen is not None and self._length > self.maxlen:
+            del self[0]
+
+    def appendleft(self, item: Value, /) -> None:
+        self._insert(0, item)
+        self._changes += 1
+        if self.maxlen is not None and self._length > self.maxlen:
+            self._length = bounded(self._length - 1)
+
+    def pop(self) -> Value:
+        item = self[-1]
+        del self[-1]
+        return item
+
+    def popleft(self) -> Value:
+        item = self[0]
+        del self[0]
+        return item
+
+    def clear(self) -> None:
+        super().clear()
+        self._changes += 1
+
+    def rotate(self, steps: int = 1, /) -> None:
+        for _ in range(-whole(steps) % max(1, self._length)):
+            self.append(self.popleft())
+        self._changes += 1

@@ -1,0 +1,134 @@
+"""`me.world`, the characters in it, and their names."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from arena.compiler.code import number
+from arena.compiler.library.basics import bounded
+from arena.compiler.values import Model, Obstacle, Value, View, describe, primitive
+from arena.limits import MAX_GRID, MAX_TEAM
+from arena.world import Character
+
+if TYPE_CHECKING:
+    from arena.compiler.interpreter import Interpreter
+
+NAMES = tuple(f"{side} {index}" if index else side for side in ("Wumpus", "Player") for index in range(MAX_TEAM))
+FIELDS = {
+    "characters": ("tile.characters", int, 2, 2 * MAX_TEAM),
+    "wumpuses": ("tile.wumpuses", int, 1, MAX_TEAM),
+    "my seat": ("me.seat", int, 0, 2 * MAX_TEAM - 1),
+    "x": ("seated(tile, {}).x[lane]", int, 0, MAX_GRID - 1),
+    "y": ("seated(tile, {}).y[lane]", int, 0, MAX_GRID - 1),
+    "in play": ("seated(tile, {}).capture[lane] < 0", bool, 0, 1),
+    "shows": ("shows(tile, me, seated(tile, {}), lane)", bool, 0, 1),
+}
+
+
+@primitive
+def field(run: Interpreter, name: str, seat: Value = 0) -> Value:
+    run.situation.reads.add("world")
+    run.math.is_scalar = True
+    if name == "shows" and not run.situation.setting.fog:
+        return True
+    expression, *kind = FIELDS[name]
+    return run.math.let(expression.format(number(seat).name), *kind)
+
+
+@primitive
+def _end_unless(run: Interpreter, known: Value) -> None:
+    run.math.blind_if(run.math.negate(known))
+
+
+class World(Model):
+    noun = "the world"
+
+    def __iter__(self) -> Iterator[Other]:
+        seat = 0
+        while seat < field("characters"):
+            if field("in play", seat):
+                yield Other(seat)
+            seat = bounded(seat + 1)
+
+    def get_character(self, name: str) -> Other:
+        for character in self:
+            if character.name == name:
+                return character
+        raise ValueError
+
+
+@dataclass(eq=False)
+class Other(Model):
+    """A character that was found in the world."""
+
+    noun, is_record = "a character", True
+    _seat: int
+
+    @property
+    def _is_hunter(self) -> Value:
+        return self._seat >= field("wumpuses")
+
+    @property
+    def index(self) -> Value:
+        return bounded(self._seat - field("wumpuses") * self._is_hunter, MAX_TEAM - 1)
+
+    @property
+    def name(self) -> Name:
+        return Name(self.index + MAX_TEAM * self._is_hunter)
+
+    @property
+    def known(self) -> Value:
+        return self._is_hunter == (field("my seat") >= field("wumpuses")) or field("shows", self._seat)
+
+    @property
+    def x(self) -> Value:
+        _end_unless(self.known)
+        return field("x", self._seat)
+
+    @property
+    def y(self) -> Value:
+        _end_unless(self.known)
+        return field("y", self._seat)
+
+    distance_to = Character.distance_to
+
+
+@dataclass(eq=False)
+class Name(Model):
+    """A character's name, or other text that depends on nothing else: that in `texts` at `number`."""
+
+    noun = "a character's name"
+    _number: Value
+    _texts: tuple[str, ...] = NAMES
+
+
+def name_of(run: Interpreter, view: View) -> Name:
+    is_hunter = (view.role == "target") == run.situation.setting.may_grab
+    return Name(run.math.binary("+", run.attribute(view, "index"), MAX_TEAM * is_hunter))
+
+
+def of_name(run: Interpreter, name: Name, function: Callable[..., Value], *arguments: Value) -> Value:
+    """`function(name, *arguments)`, worked out for every name that there can be."""
+    if not all(map(run.is_constant, arguments)):
+        raise Obstacle(f"it uses a character's name with {describe(arguments[0])}")
+    try:
+        answers = tuple(function(text, *arguments) for text in name._texts)
+    except (LookupError, TypeError, ValueError) as error:
+        raise Obstacle(f"it may raise {type(error).__name__} for some character's name") from None
+    if all(type(answer) is str for answer in answers):
+        return Name(name._number, answers)
+    if not all(type(answer) in (bool, int) for answer in answers):
+        raise Obstacle(f"it makes {describe(answers[0])} of a character's name")
+    possible = answers[number(name._number).low : number(name._number).high + 1]
+    return possible[0] if len(set(possible)) == 1 else run.items.item(answers, name._number)
+
+
+def is_same_character(run: Interpreter, a: Value, b: Value) -> Value:
+    """Every look at the world makes new views of the characters, except of `me`."""
+    if isinstance(a, Other) and isinstance(b, Other):
+        run.math.doubt_if(run.math.compare("==", a._seat, b._seat))
+        return False
+    other, view = (a, b) if isinstance(a, Other) else (b, a)
+    return view == View("me") and run.math.compare("==", other._seat, field.write(run, "my seat"))

@@ -1,0 +1,111 @@
+"""One node's method, as the text of a loop over the games in flight."""
+
+from collections.abc import Hashable, Mapping
+from typing import NamedTuple
+
+from arena.compiler import numpy_numbers
+from arena.compiler.arithmetic import Arithmetic
+from arena.compiler.code import number
+from arena.compiler.flow import DeadEnd
+from arena.compiler.interpreter import Interpreter
+from arena.compiler.memory import Memory
+from arena.compiler.parameters import LONGEST_UNROLLED, Parameters, ShortTuple, Whole
+from arena.compiler.program import RAISED, UNSURE, NodeLoop
+from arena.compiler.situation import Setting, Situation
+from arena.compiler.values import Choice, Obstacle, Value, View, describe, is_number
+from arena.compiler.variables import Variable
+from arena.limits import MAX_NODES
+from arena.trees.layout import Place, Way
+from arena.trees.steps import ANY_STEP, GRAB, STAY
+
+NEXT_NODES = "<children>"
+METHODS = {Way.TEST: "is_true", Way.SWITCH: "branch_index", Way.ACT: "moves"}
+LOOP = """\
+def loop(tile, me, target, integers, reals, node):
+    {before}
+    visits = int16(0)
+    for lane in lanes(tile):
+        here = tile.at[lane] == node
+        {body}
+        visits = int16(visits + here)
+    return visits
+"""
+ONE_AT_A_TIME = ["if not here: continue", "rounds = 0"]
+
+
+class Translation(NamedTuple):
+    loop: NodeLoop
+    parameters: Parameters
+    attributes: tuple[str, ...]
+    """The node's own that it depends on."""
+    regions: tuple[tuple[Variable, int], ...]
+
+
+def translate(
+    place: Place, shapes: Mapping[str, Hashable], setting: Setting, characters: Mapping[int, View], memory: Memory
+) -> Translation:
+    math, parameters = Arithmetic(), Parameters()
+    situation = Situation(math, parameters, setting, shapes, characters)
+    run = Interpreter(place.node, situation, memory)
+    try:
+        answer = run.call(run.attribute(place.node, METHODS[place.way]), truth=place.way is Way.TEST)
+        answer = _whole_number(run, answer)
+    except RecursionError:
+        raise Obstacle("it is nested too deeply") from None
+    except DeadEnd:
+        raise Obstacle("it always raises, or never returns") from None
+    if place.way is Way.ACT:
+        stores = _offer(math, answer, GRAB if setting.may_grab else ANY_STEP)
+    else:
+        stores = _go_on(run, place, answer)
+    if run.access.regions or math.unsure is not False:
+        raise Obstacle("it needs memory, which the engine does not yet provide")
+    for column, value in stores.items():
+        math.emit(f"tile.{column}[lane] = select(here, int16({number(value).name}), tile.{column}[lane])")
+    body = ONE_AT_A_TIME * math.is_scalar + math.lines()
+    source = LOOP.format(before="\n    ".join(parameters.statements), body="\n        ".join(body))
+    can_grab = place.way is Way.ACT and number(answer).high >= GRAB
+    loop = NodeLoop(source, frozenset(situation.reads), (math.raised, math.unsure) != (False, False), can_grab)
+    return Translation(loop, parameters, tuple(sorted(run.attributes.own_names)), tuple(run.access.regions))
+
+
+def _whole_number(run: Interpreter, answer: Value) -> Value:
+    """Any other answer is an error, as -1 is."""
+
+    def checked(option: Value) -> Value:
+        if option is None and isinstance(answer, Choice):
+            return -1
+        if not is_number(option) or number(option).kind is float:
+            raise Obstacle(f"it may return {describe(option)}, not a whole number")
+        option = numpy_numbers.index(option)
+        return int(option) if isinstance(option, int) and not isinstance(option, bool) else option
+
+    return run.each(answer, checked)
+
+
+def _ended(math: Arithmetic, otherwise: Value) -> Value:
+    return math.select(math.unsure, UNSURE, math.select(math.raised, RAISED, otherwise))
+
+
+def _offer(math: Arithmetic, moves: Value, highest: int) -> dict[str, Value]:
+    """An action leaves its games where they are, so that `at` ends as the leaf's number."""
+    math.raise_if(math.outside(moves, STAY, highest))
+    failed = math.either(math.raised, math.unsure)
+    stores = {"moves": math.select(math.either(math.blinded, failed), STAY, moves)}
+    if failed is not False:
+        stores["at"] = _ended(math, math.let("node", int, 0, MAX_NODES))
+    return stores
+
+
+def _go_on(run: Interpreter, place: Place, answer: Value) -> dict[str, Value]:
+    math, count = run.math, len(place.children)
+    if count <= LONGEST_UNROLLED:
+        children = run.parameters.declare(ShortTuple((Whole(0, MAX_NODES),) * count), (NEXT_NODES,))
+    else:
+        children, run.parameters.is_particular = tuple(child.number for child in place.children), True
+    if place.way is Way.TEST:
+        child = math.select(math.both(answer, math.negate(math.blinded)), *children)
+    else:
+        branch = math.within(answer, 0, count - 1, math.raise_if)
+        child = run.items.item(children, math.select(math.blinded, count - 1, branch))
+    return {"at": _ended(math, child)}
