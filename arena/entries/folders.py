@@ -76,9 +76,14 @@ def _walk(folder: Path, parts: tuple[str, ...], above: tuple[Path, ...], allowan
         found = Found(folder / child.name, (*parts, shown(child.name)))
         depth = sum(part.lower().endswith(".zip") for part in found.path.parts)
         try:
-            if child.is_dir() or (depth <= MAX_ZIP_DEPTH and zips.is_zip(found.path)):
+            # A submitter's folder may be a link, but one inside it could lead anywhere.
+            if (child.is_dir() and not (parts and child.is_symlink())) or (
+                depth <= MAX_ZIP_DEPTH and zips.is_zip(found.path)
+            ):
                 yield from _walk(found.path, found.parts, (*above, real), allowance)
-            elif child.is_file() or not child.exists():  # a link to nothing is a submission that went missing
+            elif (
+                child.is_file() or child.is_dir() or not child.exists()
+            ):  # a link to nothing is a submission that went missing
                 yield found
         except OSError as error:
             yield found._replace(is_file=False, problem=InputError(f"can't be read: {error.strerror}"))

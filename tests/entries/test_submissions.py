@@ -129,11 +129,12 @@ def test_a_zip_that_unpacks_past_the_limit_is_refused_unread():
         rows("class.zip")
 
 
-def test_a_linked_folder_is_followed_once(write):
+def test_a_link_is_followed_to_a_submitters_folder_but_not_out_of_it(write):
     write("elsewhere/tree.yaml", TREE)
     Path("class").mkdir()
     Path("class/ann").symlink_to("../elsewhere")
-    Path("elsewhere/back").symlink_to("../class")
+    Path("elsewhere/back").symlink_to("..")
+    write("private/tree.yaml", TREE)
     assert list(rows("class")) == ["ann/tree"]
 
 
