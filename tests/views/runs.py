@@ -1,5 +1,8 @@
 """Small runs, and the entries that they need."""
 
+from pathlib import Path
+from xml.etree import ElementTree
+
 import arena
 
 AWKWARD = "<script>alert(1) [bold] $x$ é, \"q\" 'r'"
@@ -34,6 +37,14 @@ def play(*wumpuses, **settings):
     """In the folder `run`. The Python engine spares these few games the compiler's start."""
     defaults = {"hunters": ["random"], "grids": [6], "games": 12, "max_turns": 60, "engine": "python", "out": "run"}
     return arena.tournament(wumpuses=wumpuses, **defaults | {"workers": 1} | settings)
+
+
+def texts(svg):
+    return [element.text or "" for element in ElementTree.fromstring(svg).findall(".//{*}text")]
+
+
+def figure(name):
+    return texts(Path("run/figures", name).read_bytes())
 
 
 def cut_short(run, games):

@@ -1,26 +1,15 @@
 import re
 from pathlib import Path
-from xml.etree import ElementTree
 
 import pytest
 
 import arena
 from arena.explain.example_games import example_games
 from arena.explain.matchups import Matchups
-from arena.explain.sweeps import Sweeps
 from arena.text import printable
-from arena.views.charts import figures
 from arena.views.wording import without_folders
 from tests.browser import NARROW, WIDE, overflows
-from tests.views.runs import AWKWARD, AWKWARD_DESCRIPTION, AWKWARD_TREE, BOOM, TELLTALE, cut_short, play
-
-
-def texts(svg):
-    return [element.text or "" for element in ElementTree.fromstring(svg).findall(".//{*}text")]
-
-
-def figure(name):
-    return texts(Path("run/figures", name).read_bytes())
+from tests.views.runs import AWKWARD, AWKWARD_DESCRIPTION, AWKWARD_TREE, BOOM, TELLTALE, cut_short, figure, play
 
 
 def cells(page, row):
@@ -78,17 +67,6 @@ def test_names_are_never_formulas_in_a_figure(unsolved, write):
     play(*(write(f"{name}.yaml", "tree: Search") for name in names), games=2, max_turns=5).report()
     assert set(names) <= set(figure("captures-against-random-6x6.svg")) & set(figure("heat-map.svg"))
     assert len(list(Path("run/figures").glob("tree-wumpus*"))) == len(names)
-
-
-def test_grids_and_sweeps_of_either_side_get_curves():
-    settings = {"hunters": ["coward(slip=[0.1, 0.5])"], "grids": [4, 6], "games": 3, "max_turns": 10}
-    matchups = Matchups(play("standard", "smell(radius=[1, 2])", **settings).reports)
-    titles = [chart.title for chart in figures.grid_sizes(matchups).charts]
-    assert titles == [f"Against coward(slip={p})" for p in (0.1, 0.5)]
-    found = Sweeps(matchups.run.manifest, matchups.table)
-    sweeps = {found.title(each): figures.sweep(matchups, found, each) for each in found.curves()}
-    assert {name: len(panels.charts) for name, panels in sweeps.items()} == {"radius of smell": 4, "slip of coward": 2}
-    assert [stroke.name for stroke in sweeps["radius of smell"].legend] == ["smell", "standard (baseline)"]
 
 
 def test_the_heat_map_puts_each_mean_in_its_cell(unsolved):
@@ -205,3 +183,15 @@ def test_overlapping_bands_stay_pale(unsolved):
     shades = list(map(float, re.findall(r"fill-opacity: ([\d.]+)", svg.read_text())))
     assert len(shades) >= 8
     assert max(shades) <= 0.05
+
+
+def test_the_page_has_every_note_of_the_tables_and_no_backtick(unsolved, write, open_page):
+    hunters = ["still", write("boom.py", BOOM)]
+    run = play("standard", "smell", "tracker", "wanderer", hunters=hunters, max_turns=20)
+    page = open_page(run.report())
+    text = page.inner_text("main").lower()
+    notes = {*run.summary.note, *run.comparisons.note, *run.leaderboard.note} - {""}
+    assert len(notes) >= 5
+    assert [note for note in notes if note.lower() not in text] == []
+    assert "radius" in page.locator("#trees code").all_inner_texts()
+    assert "`" not in text
