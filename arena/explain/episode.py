@@ -16,7 +16,6 @@ from arena.explain.tracks import Tracks
 from arena.game.matchup import NONE, ROLES, Outcome
 from arena.game.rules import shows_through_fog
 from arena.settings.values import Cell, team_sizes
-from arena.stats.failures import entries
 from arena.stats.wording import setting_name
 from arena.store.manifest import Manifest, StoredTree
 from arena.trees.outline import Outline
@@ -41,7 +40,7 @@ class Side:
         self.trees: list[StoredTree] = []
         """One for each character."""
         for role, size in zip(ROLES, team_sizes(replay.key.teams), strict=True):
-            trees = entries(manifest, role)[getattr(replay.key, role)].trees
+            trees = manifest.side(role)[getattr(replay.key, role)].trees
             self.trees += (trees[agent % len(trees)] for agent in range(size))
         self.eyes = [None for _ in self.trees]
         self.opening = self._tracks_before(span.start)

@@ -12,7 +12,6 @@ from arena.explain.matchups import SETTING, Matchups
 from arena.explain.shares import with_shares
 from arena.game.matchup import ROLES
 from arena.stats.failures import Failure
-from arena.stats.source import entries
 from arena.store.blocks import Block
 from arena.store.folder import RunFolder
 from arena.store.manifest import Manifest, StoredEntry
@@ -34,7 +33,7 @@ class Feedback(NamedTuple):
 
 def recipients(manifest: Manifest) -> list[tuple[str, str]]:
     """By role and name: every Wumpus, and the hunters that were handed in as a folder or a zip."""
-    everyone = ((role, entry) for role in ROLES for entry in entries(manifest, role).values())
+    everyone = ((role, entry) for role in ROLES for entry in manifest.side(role).values())
     return [(role, entry.name) for role, entry in everyone if role == "wumpus" or entry.in_folder]
 
 
@@ -50,7 +49,7 @@ def feedback(matchups: Matchups) -> Iterator[Feedback]:
         failures, ranked = reports.tally.failures[role], leaderboard["mean_turns"].count()
         for _, standing in leaderboard.iterrows():
             if (role, name := standing[role]) in wanted:
-                entry, rows = entries(run.manifest, role)[name], table.iloc[own_rows.get(name, [])]
+                entry, rows = run.manifest.side(role)[name], table.iloc[own_rows.get(name, [])]
                 trees = with_shares(entry, nodes.iloc[own_nodes.get(name, [])])
                 games = lost_games(run, role, rows, [failures[name]] if name in failures else [])
                 yield Feedback(role, entry, standing, ranked, rows, failures.get(name), trees, games)

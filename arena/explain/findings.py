@@ -16,7 +16,6 @@ from arena.explain.shares import with_shares
 from arena.explain.sweeps import Sweeps
 from arena.game.matchup import ROLES
 from arena.progress import Progress
-from arena.stats.source import entries
 from arena.store.reports import StoredReports
 
 CAPTURE_MAPS, MOST_BOARDS = 12, 24
@@ -53,7 +52,7 @@ def _trees(reports: StoredReports, role: str) -> Iterator[tuple[str, Drawing]]:
     nodes = reports.nodes[reports.nodes["role"] == role]
     rows = nodes.groupby(role).indices
     for name in [name for name in ranked if name in rows][:MOST_LEADING]:
-        for drawing in with_shares(entries(reports.run.manifest, role)[name], nodes.iloc[rows[name]]):
+        for drawing in with_shares(reports.run.manifest.side(role)[name], nodes.iloc[rows[name]]):
             yield name, drawing
 
 

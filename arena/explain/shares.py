@@ -11,7 +11,6 @@ from arena.explain.decision import Situation, decision_at
 from arena.explain.drawing import Drawing
 from arena.game.matchup import ROLES
 from arena.stats.nodes import nodes
-from arena.stats.source import entries
 from arena.stats.tally import Tally
 from arena.store.folder import RunFolder
 from arena.store.manifest import Manifest, StoredEntry
@@ -53,7 +52,7 @@ def draw_from_run(
 
 def _find(manifest: Manifest, name: str, roles: tuple[str, ...]) -> tuple[str, StoredEntry]:
     """By its name in the run or a unique part of that, or by the file that it was read from."""
-    everyone = [(role, entry) for role in roles for entry in entries(manifest, role).values()]
+    everyone = [(role, entry) for role in roles for entry in manifest.side(role).values()]
     named = [(role, entry) for role, entry in everyone if entry.name == name]
     filed = [
         (role, entry)

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import pandas as pd
 
 from arena.game.matchup import ROLES
-from arena.stats.source import entries
 from arena.store.manifest import Manifest, StoredTree
 
 
@@ -24,7 +23,7 @@ class Sweeps:
     def __init__(self, manifest: Manifest, table: pd.DataFrame) -> None:
         """`table` has a row for each matchup."""
         self._table = table
-        self._teams = {(role, name): entries(manifest, role)[name].trees for role in ROLES for name in table[role]}
+        self._teams = {(role, name): manifest.side(role)[name].trees for role in ROLES for name in table[role]}
         values: dict[Parameter, dict[str, object]] = defaultdict(dict)
         for (role, entry), trees in self._teams.items():
             for member, tree in enumerate(trees):

@@ -14,7 +14,7 @@ from arena.stats.failures import Failure
 from arena.stats.inference import ALPHA
 from arena.stats.looks import look_penalty
 from arena.stats.scores import Scores
-from arena.stats.source import OK, UNFINISHED, Manifest, Run, entries
+from arena.stats.source import OK, UNFINISHED, Manifest, Run
 from arena.stats.tally import Tally
 from arena.stats.wording import NOUNS, UNSEEN_ESCAPES
 
@@ -59,7 +59,8 @@ class Comparison:
 
 def compare(run: Run, a: str, b: str, keys: Sequence[MatchupKey] | None = None, gaps: int = 5) -> Comparison:
     """A is the candidate and B the baseline. `keys` narrows the matchups; `gaps` is how many games to list."""
-    a, b = (name_meant("entry", name, {**run.manifest.wumpuses, **run.manifest.hunters}) for name in (a, b))
+    names = [name for role in ROLES for name in run.manifest.side(role)]
+    a, b = (name_meant("entry", name, names) for name in (a, b))
     role, keys = _role(run.manifest, a, b), run.manifest.matchups if keys is None else keys
     if keys and not {a, b} <= {getattr(key, role) for key in keys}:
         raise InputError(f"A and B already say which {NOUNS[role]} entries are meant; select only their opponents")
@@ -84,7 +85,7 @@ def head_to_head(tally: Tally, a: str, b: str, gaps: int = 0) -> Comparison:
 
 
 def _role(manifest: Manifest, a: str, b: str) -> str:
-    sides = {role: entries(manifest, role) for role in ROLES}
+    sides = {role: manifest.side(role) for role in ROLES}
     if a == b:
         raise InputError(f"name two different entries, not {brief(a)} twice")
     role = next((role for role, side in sides.items() if a in side and b in side), None)

@@ -82,7 +82,7 @@ def choose_baseline(tally: Tally) -> str | None:
     played, asked, failed = tally.names["wumpus"], tally.settings.baseline, tally.failures["wumpus"]
     if asked in played:
         return asked
-    return min(played, key=lambda name: (name in failed, tally.manifest.wumpuses[name].in_folder), default=None)
+    return min(played, key=lambda name: (name in failed, tally.manifest.side("wumpus")[name].in_folder), default=None)
 
 
 def from_baseline(tally: Tally) -> Differences:

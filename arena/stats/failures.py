@@ -9,7 +9,6 @@ from arena.errors import located
 from arena.game.matchup import Fault, MatchupKey
 from arena.stats.histogram import Counts
 from arena.stats.source import OK, UNFINISHED, Manifest
-from arena.stats.source import entries as entries
 from arena.stats.wording import replay_command
 from arena.text import counted, printable
 
@@ -43,7 +42,7 @@ def failures(
     first = {getattr(keys[row], role): (keys[row], faults[row, role]) for _, row in latest_first}
     return {
         name: _in_play(role, name, lost[name], first.get(name)) if name in lost else Failure(role, name, entry.status)
-        for name, entry in entries(manifest, role).items()
+        for name, entry in manifest.side(role).items()
         if name in lost or entry.status not in (OK, UNFINISHED)
     }
 

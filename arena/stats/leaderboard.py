@@ -9,7 +9,6 @@ from arena.entries.blueprint import OPPONENT
 from arena.stats.inference import ALPHA, Flags, holm
 from arena.stats.looks import look_penalty
 from arena.stats.scores import Scores
-from arena.stats.source import entries
 from arena.stats.tally import Tally
 from arena.stats.wording import NOUNS, listing
 from arena.text import printable
@@ -41,7 +40,7 @@ class Ranking:
     @cached_property
     def table(self) -> pd.DataFrame:
         """Entries without figures come last, and share a rank. If none has any, none has a rank."""
-        tally, everyone = self._tally, entries(self._tally.manifest, self._role)
+        tally, everyone = self._tally, self._tally.manifest.side(self._role)
         names = list(dict.fromkeys([*self._names, *sorted(everyone, key=self._failures.__contains__)]))
         ranked = self._figures(self._scores) if self._scores else pd.DataFrame(columns=["rank", *FIGURES], dtype=float)
         table = ranked.reindex(range(len(names)))
@@ -66,7 +65,7 @@ class Ranking:
         if self._scores:
             return None
         for role in OPPONENT[self._role], self._role:
-            if len(self._tally.failures[role]) == len(entries(self._tally.manifest, role)):
+            if len(self._tally.failures[role]) == len(self._tally.manifest.side(role)):
                 return f"every {NOUNS[role]} failed"
         return "no game was finished"
 

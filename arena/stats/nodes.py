@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from arena.game.matchup import ROLES
-from arena.stats.source import entries
 from arena.stats.tally import Tally
 
 TYPES = {
@@ -39,7 +38,7 @@ def _describe(tally: Tally) -> tuple[pd.DataFrame, dict[tuple[str, str], np.ndar
             first = len(rows)
             rows += (
                 (role, tree.name, member, number, node.parent, node.branch, node.kind, node.label)
-                for member, tree in enumerate(entries(tally.manifest, role)[name].trees)
+                for member, tree in enumerate(tally.manifest.side(role)[name].trees)
                 for number, node in enumerate(tree.outline)
             )
             places[role, name] = np.arange(first, len(rows))

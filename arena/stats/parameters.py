@@ -6,7 +6,7 @@ import pandas as pd
 from pandas.api.extensions import ExtensionArray
 
 from arena.game.matchup import ROLES
-from arena.stats.source import Entry, Manifest, entries
+from arena.stats.source import Entry, Manifest
 from arena.stats.totals import EXACT_IN_A_FLOAT
 from arena.text import printable
 
@@ -16,7 +16,7 @@ def parameter_columns(manifest: Manifest, table: pd.DataFrame) -> pd.DataFrame:
     columns: dict[str, ExtensionArray] = {}
     for role in ROLES:
         rows, names = pd.factorize(table[role])
-        params = [_params(entries(manifest, role)[name]) for name in names]
+        params = [_params(manifest.side(role)[name]) for name in names]
         for param in dict.fromkeys(param for each in params for param in each):
             title = param
             while title in table.columns or title in columns:

@@ -1,7 +1,7 @@
 """What statistics need to know of a run, wherever it is kept."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from arena.game.matchup import MatchupKey, Results
 from arena.settings.values import Settings
@@ -9,7 +9,6 @@ from arena.trees.outline import Outline
 
 OK, UNFINISHED = "ok", "unfinished"
 """An entry's status, unless that is the reason why it could not be loaded."""
-E = TypeVar("E", covariant=True)
 
 
 class Tree(Protocol):
@@ -34,14 +33,8 @@ class Entry(Protocol):
     def in_folder(self) -> bool: ...
 
 
-class Sides(Protocol[E]):
-    @property
-    def wumpuses(self) -> Mapping[str, E]: ...
-    @property
-    def hunters(self) -> Mapping[str, E]: ...
-
-
-class Manifest(Sides[Entry], Protocol):
+class Manifest(Protocol):
+    def side(self, role: str) -> Mapping[str, Entry]: ...
     @property
     def settings(self) -> Settings: ...
     @property
@@ -62,7 +55,3 @@ class Run(Protocol):
     @property
     def manifest(self) -> Manifest: ...
     def blocks(self) -> Iterable[Block]: ...
-
-
-def entries(manifest: Sides[E], role: str) -> Mapping[str, E]:
-    return manifest.wumpuses if role == "wumpus" else manifest.hunters

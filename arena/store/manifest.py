@@ -19,12 +19,12 @@ from arena.files import File
 from arena.game.matchup import MatchupKey as MatchupKey
 from arena.game.rules import RULES_VERSION
 from arena.settings.values import CHECKS, Settings
+from arena.stats.source import OK as OK
 from arena.trees.outline import Outline, OutlineNode
 from arena.usercode.pickling import PickledFunction
 from arena.version import VERSION
 
 FORMAT_VERSION = 2
-OK = "ok"
 MOST_INDENTED = 100
 """Past this many entries nobody reads the file, and indenting makes it ten times slower to write."""
 StoredKey = tuple[str | int, ...]

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from arena.stats.source import entries
 from arena.stats.wording import NOUNS, common_decimals
 from arena.store.reports import StoredReports
 from arena.views.pages.results import RESULTS
@@ -40,7 +39,7 @@ def standings(
     most: int = MOST_ROWS,
 ) -> Standings:
     whole = reports.leaderboard if role == "wumpus" else reports.hunter_leaderboard
-    names, known = whole[role][:most], entries(reports.run.manifest, role)
+    names, known = whole[role][:most], reports.run.manifest.side(role)
     reasons = {failure.entry: failure.reason for failure in reports.failures if failure.role == role}
     table = whole[:most].assign(
         name=names,
