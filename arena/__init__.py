@@ -24,11 +24,13 @@ from arena.world import Character, Sighting, WorldState
 if TYPE_CHECKING:
     from arena.api.bench import benchmark as benchmark
     from arena.api.bench import profile as profile
+    from arena.api.evolve import evolve as evolve
     from arena.api.run import Run as Run
     from arena.api.run import load as load
     from arena.api.solve import solve as solve
     from arena.api.tournament import evaluate as evaluate
     from arena.api.tournament import tournament as tournament
+    from arena.api.tune import tune as tune
     from arena.entries.editable import read_tree as read_tree
     from arena.entries.tree_spec import NodeSpec as NodeSpec
     from arena.entries.tree_spec import TreeSpec as TreeSpec
@@ -46,6 +48,8 @@ _LAZY = {
     "solve": "arena.api.solve",
     "tournament": "arena.api.tournament",
     "evaluate": "arena.api.tournament",
+    "evolve": "arena.api.evolve",
+    "tune": "arena.api.tune",
     "WumpusDT": "arena.wumpus_dt",
 }
 __getattr__, __dir__ = lazy_exports(__name__, _LAZY)

@@ -51,7 +51,7 @@ def line_chart(
     y_label: str = "mean turns",
     *,
     width: int = WIDE_PANEL,
-    log: Literal["", "x", "xy"] = "",
+    log: Literal["", "x", "y", "xy"] = "",
     is_rate: bool = False,
     steps: bool = False,
     callouts: Sequence[Callout] = (),

@@ -1,0 +1,1 @@
+"""Finding better trees and parameters by playing them, in memory."""

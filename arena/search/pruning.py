@@ -1,0 +1,79 @@
+"""The end of a search: the best tree of each size, with every decision earning its place."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from arena.entries.tree_spec import TreeSpec
+from arena.search.evolution import CONTENDERS, Archive, Evolution
+from arena.search.racing import FEWEST_RUNGS, Trial, standing_of
+from arena.search.task import Unplayable
+from arena.search.trimming import with_states_in_use
+
+SURE = 2
+"""A decision stays only if it gains this many standard errors."""
+
+
+def best_of_each_size(evolution: Evolution) -> list[TreeSpec]:
+    """From the smallest to the best. Each is better than all before it."""
+    pruner, archive = Pruner(evolution), evolution.archive
+    pruned = [pruner.pruned(trial.tree) for trial in archive.ranked[:CONTENDERS] + archive.front]
+    found = Archive(trial for trial in pruned if trial)
+    smaller: Trial | None = min(found.trials or archive.trials, key=lambda trial: trial.cost)
+    while smaller := smaller and pruner.least_harmed(smaller):
+        if trial := pruner.pruned(smaller.tree):
+            found.add(trial)
+    front: list[Trial] = []
+    for trial in found.front:
+        if not front or pruner.is_worth_its_size(trial, front[-1]):
+            front.append(trial)
+    return [trial.tree for trial in front or archive.front]
+
+
+class Pruner:
+    def __init__(self, evolution: Evolution) -> None:
+        self.track, self.task = evolution.track, evolution.task
+        self.games = evolution.fresh_games(2 * evolution.depth)
+        self.few = self.games[: evolution.first * FEWEST_RUNGS]
+        self._trials: dict[tuple[TreeSpec, range], Trial | None] = {}
+
+    def pruned(self, tree: TreeSpec) -> Trial | None:
+        """Less each decision that one of its branches can replace. None if a switch has a case that is never taken."""
+        (trial,), (rough,) = self._measure([tree], self.games), self._measure([tree], self.few)
+        if trial is None or rough is None:
+            return None
+        for cut in self._cuts(rough):
+            standing = standing_of(cut, rough, self.task.sign)
+            if standing.lag < 3 * standing.error:
+                (smaller,) = self._measure([cut.tree], self.games)
+                if smaller and smaller.size < trial.size and not self.is_worth_its_size(trial, smaller):
+                    return self.pruned(smaller.tree)
+        return trial if all(trial.visits) else None
+
+    def least_harmed(self, trial: Trial) -> Trial | None:
+        return next(iter(self._cuts(trial)), None)
+
+    def is_worth_its_size(self, trial: Trial, smaller: Trial) -> bool:
+        standing = standing_of(smaller, trial, self.task.sign)
+        return standing.lag > 0 and self.task.sign * (smaller.mean - trial.mean) > SURE * standing.error
+
+    def _cuts(self, trial: Trial) -> list[Trial]:
+        """The best first."""
+        trials = self._measure(list(dict.fromkeys(hoisted(trial.tree))), self.few)
+        return sorted((each for each in trials if each and each.size < trial.size), key=lambda each: each.cost)
+
+    def _measure(self, trees: Sequence[TreeSpec], games: range) -> list[Trial | None]:
+        def measure(tree: TreeSpec) -> Trial | None:
+            with suppress(Unplayable):
+                return self.track.measure(tree, games)
+            return None
+
+        new = [tree for tree in trees if (tree, games) not in self._trials]
+        self._trials |= {(tree, games): trial for tree, trial in zip(new, self.task.map(measure, new), strict=True)}
+        return [self._trials[tree, games] for tree in trees]
+
+
+def hoisted(tree: TreeSpec) -> Iterator[TreeSpec]:
+    """The tree with one decision replaced by one of its branches, in every way."""
+    for number, node in enumerate(tree.nodes):
+        for child in node.children:
+            yield with_states_in_use(tree.replace(number, child))

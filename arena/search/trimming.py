@@ -1,0 +1,52 @@
+"""Taking from a tree what can make no difference to any game that it played."""
+
+from collections.abc import Iterator, Sequence
+
+from arena.entries.tree_spec import NodeSpec, TreeSpec
+from arena.search.vocabulary import CHANGE, IS_STATE, KEEP, name_of, state_of
+
+
+def trimmed(tree: TreeSpec, visits: Sequence[int]) -> TreeSpec:
+    """Without the decisions that always went one way, and the states that are of no use."""
+    counts = iter(visits)
+    roots = [_taken(root, counts) for root in tree.roots]
+    if all(new is old for (new, _), old in zip(roots, tree.roots, strict=True)) and not tree.states:
+        return tree
+    return with_states_in_use(
+        tree.edit(tree=roots[0][0], states={name: root for name, (root, _) in zip(tree.states, roots[1:], strict=True)})
+    )
+
+
+def _taken(node: NodeSpec, counts: Iterator[int]) -> tuple[NodeSpec, int]:
+    count = next(counts)
+    if not node.children:
+        return node, count
+    children = [_taken(child, counts) for child in node.children]
+    taken = [child for child, visits in children if visits] or [children[0][0]]
+    if all(child == taken[0] for child in taken[1:]):
+        return taken[0], count
+    if all(new is old for (new, _), old in zip(children, node.children, strict=True)):
+        return node, count
+    return node.with_children(*(child for child, _ in children)), count
+
+
+def with_states_in_use(tree: TreeSpec) -> TreeSpec:
+    """A state that nothing changes to is dropped, unless it is the first. If that alone is left, it is written out."""
+    if not tree.states:
+        return tree
+    first, *_ = tree.states
+    changes = {state_of(node.call) for node in tree.tree.walk() if name_of(node.call) == CHANGE}
+    states = {name: root for name, root in tree.states.items() if name == first or name in changes}
+    if len(states) == len(tree.states) > 1:
+        return tree
+
+    def settled(node: NodeSpec) -> NodeSpec:
+        name, is_alone = name_of(node.call), len(states) == 1
+        if name == IS_STATE and (is_alone or state_of(node.call) not in states):
+            return settled(node.children[state_of(node.call) != first])
+        if name in (KEEP, CHANGE) and is_alone:
+            return settled(states[first])
+        return node.with_children(*map(settled, node.children))
+
+    kept = {name: settled(root) for name, root in states.items()} if len(states) > 1 else {}
+    return tree.edit(tree=settled(tree.tree), states=kept)
