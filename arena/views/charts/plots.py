@@ -15,7 +15,7 @@ from arena.views.charts.canvas import Canvas, Chart, Stroke, own_style
 from arena.views.charts.colours import FAINT, GRID, INK, PAPER
 from arena.views.wording import short_names, text_width
 
-PANEL, WIDE_PANEL = 340, 460
+PANEL, WIDE_PANEL = 340, 400
 MANY_ROWS, MOST_TICKS = 20, 10
 ROUND_STEPS = (1, 2, 2.5, 5, 10)
 
