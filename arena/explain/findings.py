@@ -42,7 +42,7 @@ def findings(reports: StoredReports, exact: bool = False) -> Findings:
     """Exact values are given where they are quick to work out; with `exact`, wherever they can be had."""
     solved = None if reports.summary.empty else exact_for_run(reports.run, exact, Progress(show_bar=exact))
     matchups = Matchups(reports, solved)
-    sweeps = Sweeps(reports.run.manifest, matchups.table)
+    sweeps = Sweeps(reports.run.manifest, matchups.ranked)
     trees = {role: list(_trees(reports, role)) for role in ROLES}
     return Findings(matchups, sweeps, trees, list(_capture_maps(matchups)), example_games(matchups))
 

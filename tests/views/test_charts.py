@@ -23,7 +23,7 @@ TWO = """
 
 
 def sweeps_of(matchups):
-    found = Sweeps(matchups.run.manifest, matchups.table)
+    found = Sweeps(matchups.run.manifest, matchups.ranked)
     return {found.title(each): figures.sweep(matchups, found, each) for each in found.curves()}
 
 

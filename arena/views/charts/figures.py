@@ -81,7 +81,8 @@ def grid_sizes(matchups: Matchups) -> Panels:
 def sweep(matchups: Matchups, sweeps: Sweeps, parameter: Parameter) -> Panels:
     rows, baseline = sweeps.rows(parameter), matchups.reports.baseline
     strokes = _strokes(list(dict.fromkeys(rows["wumpus"]))[: len(matchups.leading)], baseline)
-    if len(flat := matchups.rows_of(baseline).drop(rows.index, errors="ignore")) and parameter.role == "wumpus":
+    flat = matchups.ranked[matchups.ranked["wumpus"] == baseline].drop(rows.index, errors="ignore")
+    if len(flat) and parameter.role == "wumpus":
         name = f"{baseline} (baseline)"
         strokes[name] = Stroke(name, MUTED)
         rows = pd.concat([rows, *(flat.assign(wumpus=name, x=x, games=0) for x in rows["x"].agg(["min", "max"]))])
@@ -117,7 +118,10 @@ def _trends(table: pd.DataFrame, strokes: Mapping[str, Stroke], parameter: Param
         if parameter is None:
             charts.append(line_chart(title, lines, "grid size", width=width, log="xy"))
         else:
-            row = best_row(rows[rows["games"] > 0], parameter.role)
+            tried = rows[rows["games"] > 0]
+            if parameter.role == "hunter":  # which is judged against all the Wumpuses
+                tried = tried[tried["x"] == tried.groupby("x")["mean_turns"].mean().idxmax()]
+            row = best_row(tried, parameter.role)
             callout = Callout(f"best: {parameter.name}={row.x:g} ({turns(row.mean_turns)})", row.x, row.mean_turns)
             charts.append(line_chart(title, lines, parameter.name, width=width, callouts=[callout]))
     return Panels(charts, list(legend), len(groups) - len(charts), table["limit_rate"][table["games"] > 0].any())

@@ -57,7 +57,7 @@ def line_chart(
     callouts: Sequence[Callout] = (),
 ) -> Chart:
     """Earlier lines are drawn on top. A rate runs from 0 to 100%."""
-    canvas = Canvas(title, width, 28 + width * 2 // 5, 58 if y_label else 42)
+    canvas = Canvas(title, width, 28 + width * 2 // 5, 58 if y_label else 42, 26 if callouts else 14)
     axes = canvas.axes
     # Bands that overlap must not hide the lines.
     shade = min(0.18, 0.4 / max(1, sum(line.interval is not None for line in lines)))
@@ -131,18 +131,13 @@ def _tick_the_values(axes: Axes, values: NDArray[np.float64]) -> None:
 
 
 def _call_out(axes: Axes, callout: Callout) -> None:
-    point = callout.x, callout.y
-    across, up = (axes.transScale + axes.transLimits).transform(point)
-    axes.plot(*point, "o", markersize=10, markerfacecolor="none", markeredgecolor=INK, zorder=4)
-    axes.annotate(
-        printable(callout.text),
-        point,
-        (0, -14 if 0.2 < up < 0.5 or up > 0.85 else 10),
-        textcoords="offset points",
-        ha="left" if across < 0.25 else "right" if across > 0.75 else "center",
-        fontweight="bold",
-        bbox={"facecolor": PAPER, "linewidth": 0, "alpha": 0.8, "pad": 1},
-    )
+    """The words stand above the plot, where they hide no line."""
+    text, x, y = callout
+    across, _ = (axes.transScale + axes.transLimits).transform((x, y))
+    side = "left" if across < 0.25 else "right" if across > 0.75 else "center"
+    axes.plot(x, y, "o", markersize=10, markerfacecolor="none", markeredgecolor=INK, zorder=4)
+    axes.axvline(x, color=INK, linewidth=0.7, linestyle=":", zorder=1)
+    axes.text(x, 1.02, printable(text), ha=side, fontweight="bold", transform=axes.get_xaxis_transform())
 
 
 def _label_axis(axis: Axis) -> None:

@@ -65,11 +65,12 @@ def sweep_tables(sweeps: Sweeps, down: Parameter, across: Parameter) -> Iterator
         best, means = best_row(rows, down.role), rows["mean_turns"]
         points = zip(rows["x"], rows["y"], strict=True)
         cells = dict(zip(points, _cells(rows, best.mean_turns, means.max() / means.min()), strict=True))
-        cells[best.x, best.y] = cells[best.x, best.y]._replace(is_best=True)
+        has_best = down.role == across.role  # the two sides want opposite things
+        cells[best.x, best.y] = cells[best.x, best.y]._replace(is_best=has_best)
         xs, ys = (_spread_out(rows[axis], best[axis]) for axis in "xy")
         lines = [(_value(x), [cells.get((x, y), HeatCell()) for y in ys]) for x in xs]
         remark = f"Best: {names[0]}={_value(best.x)}, {names[1]}={_value(best.y)}, at {turns(best.mean_turns)} turns."
-        remark += " Only some of the values are shown." * (len(xs) * len(ys) < len(cells))
+        remark = remark * has_best + " Only some of the values are shown." * (len(xs) * len(ys) < len(cells))
         title = f"{wumpus} against {setting_name(*setting)}"
         yield HeatTable(title, list(map(_value, ys)), lines, (f"{names[1]} →", f"{names[0]} ↓"), remark)
 
