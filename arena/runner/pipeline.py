@@ -136,7 +136,8 @@ class Pipeline:
             yield step, answer
         rest = list(jobs_of(task[len(answers) :]))
         if len(rest) == 1 and (role := self.forfeits.role_in(job := rest[0])):
-            yield job, (Played(forfeited(job.chunk.matchup, len(job.chunk.games), role)), 0)
+            games = len(job.chunk.games)
+            yield job, (Played(forfeited(job.chunk.matchup, games, role)), job.chunk.record * games)
         elif rest:
             yield from self._answers([job] for job in rest)
 

@@ -19,6 +19,9 @@ ROWS_PER_ENCODED_ROW = 8
 LARGEST_GRID_WITH_CELLS = 256
 """On a larger open grid, counting captures by cell would take memory for nearly every game."""
 
+# Once glibc has freed so large an array, it keeps a block's memory for the next, rather than faulting it in again.
+np.empty(16 << 20, np.uint8)
+
 
 class WholeBlock(NamedTuple):
     jobs: list[Job]
@@ -49,6 +52,7 @@ def play_task(task: Sequence[Step], workers: Workers, halt: Halt) -> list[Any]:
             played, recorded = job.play(workers, halt)
             if halt[0]:
                 raise CancelledError
+            _count_cells(job.key, played.results)
             if played.results.stops:
                 return [*answers, (played, recorded)] if job is step else answers
             parts.append((job, played.results))
@@ -58,23 +62,34 @@ def play_task(task: Sequence[Step], workers: Workers, halt: Halt) -> list[Any]:
 
 def finish_block(parts: list[tuple[Job, Results]], finish: Finish[T]) -> T:
     """This empties the list, so that the games are not in memory twice."""
-    games, joined = parts[0][0].block, {}
-    for key, group in groupby(parts, lambda part: part[0].key):
-        joined[key] = _joined(key, [results for _, results in group])
+    games, has_teams = parts[0][0].block, any(job.key.teams != "1v1" for job, _ in parts)
+    by_key = groupby(parts, lambda part: part[0].key)
+    joined = {key: _joined([results for _, results in group], has_teams) for key, group in by_key}
     parts.clear()
     return finish(games, list(joined), list(joined.values()))
 
 
-def _joined(key: MatchupKey, parts: list[Results]) -> Results:
-    """With the captures counted by cell, which is all that is kept of where they were."""
-    whole = parts[0]
-    if len(parts) > 1:
-        rows = ("turns", "outcomes", "captors", "capture_turns", "capture_cells")
-        whole = Results(
-            **{name: np.concatenate([getattr(part, name) for part in parts]) for name in rows},
-            **{name: sum(getattr(part, name) for part in parts) for name in ("visits", "fogged")},
-            faults=tuple(fault for part in parts for fault in part.faults),
-        )
+def _count_cells(key: MatchupKey, results: Results) -> None:
+    """The counts are all that is kept of where hunters were caught. They are quickest made just after play."""
     has_cells = key.map or key.grid <= LARGEST_GRID_WITH_CELLS
-    whole.cell_counts = whole.captures_by_cell() if has_cells else np.zeros((2, 0), np.int64)
-    return whole
+    results.cell_counts = results.captures_by_cell() if has_cells else np.zeros((2, 0), np.int64)
+    results.capture_cells = None
+
+
+def _joined(parts: list[Results], has_teams: bool) -> Results:
+    """Without teams, who caught whom follows from the outcome, and is left out."""
+    if len(parts) == 1:
+        return parts[0]
+    cells, counts = np.hstack([part.captures_by_cell() for part in parts])
+    cells, places = np.unique(cells, return_inverse=True)
+    hunters = slice(None if has_teams else 0)
+    return Results(
+        np.concatenate([part.turns for part in parts]),
+        np.concatenate([part.outcomes for part in parts]),
+        np.concatenate([part.captors[:, hunters] for part in parts]),
+        np.concatenate([part.capture_turns[:, hunters] for part in parts]),
+        np.sum([part.visits for part in parts], axis=0),
+        tuple(fault for part in parts for fault in part.faults),
+        fogged=np.sum([part.fogged for part in parts], axis=0),
+        cell_counts=np.array([cells, np.bincount(places, counts)], np.int64),
+    )

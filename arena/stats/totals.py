@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -41,9 +41,10 @@ class Totals:
         """Without `paired`, they serve for a summary but not for comparisons."""
         cells, counts = zip(*(each.captures_by_cell() for each in results), strict=True)
         rows = np.repeat(np.arange(len(results)), list(map(len, cells)))
+        lefts = range(0, len(results[0].turns), GAMES_PER_BATCH)
         return cls(
             len(results[0].turns),
-            Histogram.of(*map(np.concatenate, zip(*_endings(results), strict=True))),
+            sum((_endings(results, slice(left, left + GAMES_PER_BATCH)) for left in lefts), Histogram()),
             Histogram.of(rows, np.concatenate(cells, dtype=np.int64), np.concatenate(counts, dtype=np.int64)),
             np.hstack([(each.visits, 0 * each.visits if each.fogged is None else each.fogged) for each in results]),
             _earliest([((row, fault.role), fault) for row, each in enumerate(results) for fault in each.faults]),
@@ -68,15 +69,17 @@ def scored_turns(results: Results, max_turns: int) -> NDArray[np.int32]:
     return np.where(results.outcomes == Outcome.CAPTURED.value, results.turns, np.int32(max_turns))
 
 
-def _endings(results: Sequence[Results]) -> Iterator[tuple[Counts, Counts, Counts]]:
-    height = max(1, GAMES_PER_BATCH // len(results[0].turns))
+def _endings(results: Sequence[Results], games: slice) -> Histogram:
+    height, parts = max(1, GAMES_PER_BATCH // len(results[0].turns)), []
     for top in range(0, len(results), height):
         some = results[top : top + height]
-        codes, outcomes = np.array([each.turns for each in some]), np.array([each.outcomes for each in some])
+        codes = np.array([each.turns[games] for each in some])
+        outcomes = np.array([each.outcomes[games] for each in some])
         codes += FIRST_TURN_CODE
         np.copyto(codes, outcomes, where=outcomes != Outcome.CAPTURED.value)
         rows, values, counts = count_values(codes)
-        yield top + rows, values, counts
+        parts.append((top + rows, values, counts))
+    return Histogram.of(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def _earliest(faults: list[tuple[tuple[int, str], Fault]]) -> dict[tuple[int, str], Fault]:
