@@ -3,10 +3,9 @@
 from dataclasses import replace
 from functools import lru_cache
 from itertools import accumulate
-from typing import NamedTuple
 
 from arena.board.board import Board
-from arena.compiler.program import CompiledNode
+from arena.compiler.program import CompiledNode, Program
 from arena.entries.tree import TreeSource
 from arena.entries.tree_spec import NodeSpec, TreeSpec
 from arena.errors import InputError
@@ -18,16 +17,28 @@ from arena.search.vocabulary import LEAF, name_of
 from arena.trees.layout import Way
 from arena.trees.outline import OutlineNode
 
-PARTS_KEPT = 50_000
+PARTS_KEPT = 10_000
 
 
-class Part(NamedTuple):
+class Part:
     """A compiled node that can stand anywhere in a tree."""
 
-    node: CompiledNode
-    outline: OutlineNode
-    links: tuple[tuple[int, int], ...]
-    """Where among its integers each child's number goes."""
+    def __init__(self, node: CompiledNode, moved: CompiledNode, outline: OutlineNode) -> None:
+        """It is given as compiled at two places. The integers that differ are its children's numbers."""
+        self.node, self.outline = node, outline
+        pairs = enumerate(zip(node.integers, moved.integers, strict=True))
+        self._links = {position: node.children.index(here) for position, (here, there) in pairs if here != there}
+        self._placed: dict[tuple[tuple[int, ...], int], CompiledNode] = {}
+
+    def placed(self, children: tuple[int, ...], slot: int) -> CompiledNode:
+        if (node := self._placed.get((children, slot))) is None:
+            integers = list(self.node.integers)
+            for position, index in self._links.items():
+                integers[position] = children[index]
+            node = self._placed[children, slot] = self.node._replace(
+                children=children, slot=slot, integers=tuple(integers)
+            )
+        return node
 
 
 Parts = dict[Board, Part]
@@ -38,22 +49,33 @@ class Assembler:
         """Every tree has the eyes of `frame`, and the node files of `template`."""
         self._task, self._frame, self._template, self._users_nodes = task, frame, template, users_nodes
         self._parts = lru_cache(PARTS_KEPT)(self._compile)
+        programs = (tree.blueprint.program for tree in task.opponents)
+        self._opponents_may_raise = any(
+            node.loop and node.loop.can_raise for each in programs if each for node in each.nodes
+        )
         self._blank = lru_cache(self._examine_blank)
 
     def team(self, tree: TreeSpec) -> Team:
         """Raises Unplayable if one of its nodes can't be built or compiled."""
-        states, source = tuple(tree.states), self.source(tree)
+        states = tuple(tree.states)
         parts = [self.parts(node, states) for node in tree.nodes]
         if not self._task.opponents_compile:
-            return self._task.team([source])
+            return self._task.team([self.source(tree)])
         roots = tuple(accumulate(root.size for root in tree.roots))[:-1]
         team: Team = {}
-        for board, (blank,) in self._blank(tree.target).items():
-            assert blank.blueprint.program
-            nodes = _numbered(tree, [part[board] for part in parts])
-            program = blank.blueprint.program._replace(nodes=nodes, state_roots=roots)
-            outline = tuple(part[board].outline for part in parts)
-            team[board] = (Contender(source, replace(blank.blueprint, program=program, outline=outline)),)
+        for board, ((source, blank),) in self._blank(tree.target).items():
+            own = [part[board] for part in parts]
+            loops = [part.node.loop for part in own if part.node.loop]
+            can_raise = any(loop.can_raise for loop in loops)
+            if can_raise or self._opponents_may_raise:
+                source = self.source(tree)  # such a game is played again, in the Python engine
+            blueprint = replace(
+                blank,
+                program=Program(_numbered(tree, own), roots),
+                outline=tuple(part.outline for part in own),
+                grabbing_nodes=frozenset(n for n, part in enumerate(own) if part.node.loop and part.node.loop.can_grab),
+            )
+            team[board] = (Contender(source, blueprint),)
         return team
 
     def source(self, tree: TreeSpec) -> TreeSource:
@@ -75,7 +97,6 @@ class Assembler:
     def _compile(
         self, call: str, form: str, cases: int, weights: tuple[float, ...] | None, states: tuple[str, ...]
     ) -> Parts | str:
-        """The node is compiled at two places. The integers that differ are its children's numbers."""
         bare = NodeSpec(call, *[LEAF] * cases, form=form, weights=weights)
         probe = self._frame.edit(tree=NodeSpec("IsColocated", bare, bare), states=dict.fromkeys(states, LEAF))
         try:
@@ -86,10 +107,8 @@ class Assembler:
         for board, ((_, blueprint),) in team.items():
             if not blueprint.program:
                 return blueprint.hindrances[0].reason
-            first, second = blueprint.program.nodes[1], blueprint.program.nodes[1 + bare.size]
-            pairs = enumerate(zip(first.integers, second.integers, strict=True))
-            links = tuple((position, first.children.index(here)) for position, (here, there) in pairs if here != there)
-            parts[board] = Part(first, blueprint.outline[1], links)
+            nodes = blueprint.program.nodes
+            parts[board] = Part(nodes[1], nodes[1 + bare.size], blueprint.outline[1])
         return parts
 
 
@@ -98,14 +117,13 @@ def _numbered(tree: TreeSpec, parts: list[Part]) -> tuple[CompiledNode, ...]:
     nodes: list[CompiledNode] = []
 
     def add(spec: NodeSpec, slot: int) -> None:
-        node, _, links = parts[len(nodes)]
-        children = tuple(accumulate([child.size for child in spec.children], initial=len(nodes) + 1))[:-1]
-        integers = list(node.integers)
-        for position, child_index in links:
-            integers[position] = children[child_index]
-        nodes.append(node._replace(children=children, slot=slot, integers=tuple(integers)))
+        part, children, number = parts[len(nodes)], [], len(nodes) + 1
         for child in spec.children:
-            add(child, slot + (node.way is Way.DRAW))
+            children.append(number)
+            number += child.size
+        nodes.append(part.placed(tuple(children), slot))
+        for child in spec.children:
+            add(child, slot + (part.node.way is Way.DRAW))
 
     for root in tree.roots:
         add(root, MAX_LEVELS if nodes else 0)

@@ -23,6 +23,7 @@ FEWEST_RUNGS = 8
 """No trial has fewer games than so many first rungs."""
 HOPELESS = 2.5
 """A tree that does this many times worse than the best in its first games is dropped."""
+HOPE = 0.03
 Niche = tuple[str, bool]
 
 
@@ -35,6 +36,7 @@ class Trial:
         self.mean = sum(self.means) / len(self.means)
         self.size = tree.size
         self.cost = sign * math.log(self.mean) + PRICE * self.size
+        self.hardest_first = sorted(range(len(self.means)), key=lambda index: -sign * self.means[index])
 
     @cached_property
     def niche(self) -> Niche:
@@ -75,16 +77,17 @@ class Track:
         task, team, count = self.task, self.assembler.team(tree), first
         cap = min(best.long_game, task.max_turns)
         start = rng.randrange(first * (FEWEST_RUNGS - 1))
-        opening = task.play_one(0, team, best.games[start : start + count], cap)
-        if task.sign * math.log(int(opening.turns.sum()) / count / best.means[0]) > math.log(HOPELESS):
+        opener = best.hardest_first[0]
+        opening = task.play_one(opener, team, best.games[start : start + count], cap)
+        if task.sign * math.log(int(opening.turns.sum()) / count / best.means[opener]) > math.log(HOPELESS):
             return None
         if (rival := rival_for(niche_of(tree, opening.visits.tolist()))) is None:
             return self.measure(tree, best.games[: first * FEWEST_RUNGS])
         while count < len(rival.games):
             standing = Standing(rival, tree.size, task.sign)
-            for index in range(len(task.matchups)):
+            for index in best.hardest_first:
                 games = rival.games[start : start + count]
-                scores = opening if count == first and not index else task.play_one(index, team, games, cap)
+                scores = opening if (count, index) == (first, opener) else task.play_one(index, team, games, cap)
                 standing.add(scores.turns - np.minimum(rival.turns[index, start : start + count], cap))
                 if standing.is_lost:
                     return None
@@ -118,8 +121,8 @@ class Standing:
 
     @property
     def is_lost(self) -> bool:
-        """Even if it gains a tenth in the matchups that are left."""
-        return self.lag - 2 * self.error > 0.1 * self.rival.mean * self.left / len(self.rival.means)
+        """Even if it gains a little in the matchups that are left."""
+        return self.lag - 2 * self.error > HOPE * self.rival.mean * self.left / len(self.rival.means)
 
     def has_a_chance(self, shrinkage: float) -> bool:
         """Of a gain that could be told from luck, once the error has shrunk so. One that plays alike has none."""

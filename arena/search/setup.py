@@ -49,7 +49,7 @@ class Setup:
                         self.notes.append(f"The search leaves out {kind.name}: {error}")
                     continue
                 # Without an ally, the built-in nodes that read one only repeat others.
-                if has_ally or "ally" not in reads or kind.is_users or wanted:
+                if has_ally or not any("ally" in name for name in reads) or kind.is_users or wanted:
                     kinds.append(kind)
                     can_grab |= grabs
         words = Vocabulary(kinds, everything.values, has_choice)

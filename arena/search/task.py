@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
@@ -16,6 +16,7 @@ from arena.board.board import Board
 from arena.entries.tree import TreeSource
 from arena.errors import InputError, located
 from arena.game.matchup import ERRORS, ROLES, Contender, Matchup, Outcome, Results
+from arena.game.rules import Rules
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -75,9 +76,13 @@ class Task:
         return list(dict.fromkeys(matchup.board for matchup in self.matchups))
 
     @cached_property
-    def opponents_compile(self) -> bool:
+    def opponents(self) -> list[Contender]:
         sides = (each.hunter_trees if self.role == "wumpus" else each.wumpus_trees for each in self.matchups)
-        return all(tree.blueprint.program for side in sides for tree in side)
+        return [tree for side in sides for tree in side]
+
+    @cached_property
+    def opponents_compile(self) -> bool:
+        return all(tree.blueprint.program for tree in self.opponents)
 
     def with_seed(self, seed: int) -> Task:
         return replace(self, matchups=[replace(matchup, seed=seed) for matchup in self.matchups])
@@ -92,8 +97,7 @@ class Task:
     def matchup(self, index: int, team: Team, cap: int | None = None) -> Matchup:
         old = self.matchups[index]
         sides = (team[old.board], old.hunter_trees) if self.role == "wumpus" else (old.wumpus_trees, team[old.board])
-        rules = replace(old.rules, max_turns=cap) if cap else old.rules
-        return replace(old, wumpus_trees=sides[0], hunter_trees=sides[1], rules=rules)
+        return replace(old, wumpus_trees=sides[0], hunter_trees=sides[1], rules=_capped(old.rules, cap))
 
     def play_one(self, index: int, team: Team, games: range, cap: int | None = None) -> Scores:
         """One matchup, whose games may be cut short at `cap` turns. Its rows are flat."""
@@ -103,7 +107,9 @@ class Task:
         if results.outcomes.max() > Outcome.ESCAPED:
             self._require_no_errors(results)
             turns = np.where(results.outcomes == Outcome.EXITED.value, np.int32(matchup.rules.max_turns), turns)
-        return Scores(turns, results.outcomes, np.split(results.visits, [nodes])[self.role == "hunter"])
+        return Scores(
+            turns, results.outcomes, results.visits[:nodes] if self.role == "wumpus" else results.visits[nodes:]
+        )
 
     def play(self, team: Team, games: range) -> Scores:
         rows = [self.play_one(index, team, games) for index in range(len(self.matchups))]
@@ -147,6 +153,11 @@ class Task:
                 fault = next((each for each in results.faults if each.role == role), None)
                 cause = located(f"{fault.tree}: {fault.message}", fault.path, fault.line) if fault else "a node raised"
                 raise Unplayable(cause) if role == self.role else InputError(f"an opponent fails in play: {cause}")
+
+
+@lru_cache
+def _capped(rules: Rules, cap: int | None) -> Rules:
+    return replace(rules, max_turns=cap or rules.max_turns)
 
 
 def _joined(parts: Sequence[Scores | Unplayable]) -> Scores | Unplayable:
