@@ -41,6 +41,7 @@ def make_node(
         what, advice = next(words for family, words in WRITTEN_AS.items() if issubclass(kind, family))
         raise InputError(f"{kind.__name__} is {what}: {advice.format(name=kind.__name__)}")
     arguments = _bind(spec, kind, params)
+    given_as = {name: copy(value) for name, value in arguments.items()}
     branches: dict[str, object] = {"children": children}
     if FAMILIES[spec.form] is not MultiDecision:
         branches = dict(zip(("if_true", "if_false"), children, strict=False))
@@ -52,6 +53,8 @@ def make_node(
         given = ", ".join(f"{name}={brief(value)}" for name, value in arguments.items())
         raise InputError(f"{kind.__name__}({given}) raised {type(error).__name__}: {error}") from None
     vars(node)["_line_in_file"] = spec.line
+    if BUILT_IN.get(kind.__name__) is not kind:
+        vars(node)["_arguments_in_file"] = given_as  # for its label, since it may keep them in any form
     return node
 
 

@@ -59,8 +59,11 @@ class DecisionTreeNode(Ported):
 
     def __repr__(self) -> str:
         """The node as a tree file writes it."""
-        values = [getattr(self, parameter.name, None) for parameter in own_parameters(type(self))]
-        shown = [f'"{value}"' if isinstance(value, str) else brief(value) for value in values if value is not None]
+        given, shown = vars(self).get("_arguments_in_file", {}), list[str]()
+        for position, parameter in enumerate(own_parameters(type(self))):
+            if (value := given.get(parameter.name, getattr(self, parameter.name, None))) is not None:
+                keyword = f"{parameter.name}=" * (len(shown) < position)
+                shown.append(keyword + (f'"{value}"' if isinstance(value, str) else brief(value)))
         return f"{type(self).__name__}({', '.join(shown)})" if shown else type(self).__name__
 
 

@@ -118,3 +118,11 @@ def test_a_late_import_of_a_neighbour_says_where_to_put_it(write):
     write("class/late_helper.py", "")
     with pytest.raises(InputError, match="at the top, not inside a function"):
         examine(Resolver().one_tree(write("class/entry.py", HEAD + BUILD("import late_helper"))), "wumpus")
+
+
+@pytest.mark.parametrize("call", ["Sees(11, 3)", "Sees(11, 3, lean=2)"])
+def test_a_label_keeps_the_arguments_of_the_file_however_the_node_keeps_them(write, call):
+    code = (
+        CLASS + "    def __init__(self, me, x, y, scale=1, lean=0):\n        self.goal, self.y = (x, y), 2 * y\n" + SEES
+    )
+    assert examine(with_nodes(write, code, call), "wumpus").outline[0].label == call
