@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Hashable, Iterator
 from dataclasses import replace
 from itertools import count
+from typing import TypeVar
 
 from arena.game.matchup import ROLES
 from arena.game.rules import RULE_NAMES
@@ -12,7 +13,8 @@ from arena.stats.source import OK, UNFINISHED
 from arena.stats.wording import NOUNS
 from arena.store.manifest import Manifest, StoredEntry, StoredTree
 
-FIXED_SETTINGS = ("seed", *RULE_NAMES)
+T = TypeVar("T")
+FIXED_SETTINGS = ("seed", *RULE_NAMES, "record")
 
 
 class Changes:
@@ -29,7 +31,7 @@ class Changes:
         old, new = self.old, self.new
         if old.rules_version != new.rules_version:
             yield f"it has rules version {old.rules_version}, and this release plays {new.rules_version}"
-        for name in *FIXED_SETTINGS, "record":
+        for name in FIXED_SETTINGS:
             if (then := getattr(old.settings, name)) != (now := getattr(new.settings, name)):
                 yield f"{name} was {_shown(then)} and is now {_shown(now)}"
 
@@ -69,14 +71,11 @@ class Changes:
     def standing(self, whole: Manifest) -> Manifest:
         """The run as it reads until all that is new has caught up: the rest of it, with the newcomers unfinished."""
         old, new = self.old.settings, whole.settings
-        shared = {
-            name: tuple(each for each in getattr(new, name) if each in getattr(old, name))
-            for name in ("grids", "maps", "teams")
-        }
         wumpuses, hunters = (
             {name: self._so_far(role, entry) for name, entry in whole.side(role).items()} for role in ROLES
         )
-        settings = replace(new, games=min(old.games, new.games), **shared)
+        grids, maps, teams = _shared(old.grids, new.grids), _shared(old.maps, new.maps), _shared(old.teams, new.teams)
+        settings = replace(new, games=min(old.games, new.games), grids=grids, maps=maps, teams=teams)
         standing = replace(whole, settings=settings, wumpuses=wumpuses, hunters=hunters)
         return standing if standing.matchups and standing.matchups != whole.matchups else whole
 
@@ -97,6 +96,10 @@ class Changes:
         pairs = zip(old.trees, new.trees, strict=False)
         parts = dict.fromkeys(part for then, now in pairs for part in _changed_parts(then, now))
         return f"has changed ({', '.join(parts) or 'its trees or their arguments'})"
+
+
+def _shared(old: tuple[T, ...], new: tuple[T, ...]) -> tuple[T, ...]:
+    return tuple(each for each in new if each in old)
 
 
 def _paired(old: dict[str, StoredEntry], new: dict[str, StoredEntry]) -> dict[str, StoredEntry]:

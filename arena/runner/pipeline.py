@@ -82,7 +82,7 @@ class Pipeline:
         """For a few games that are not to be kept."""
         return [played.results for _, (played, _) in self._answers([job] for job in jobs)]
 
-    def _tasks(self, missing: Sequence[Missing], finish: Finish[Any]) -> Iterator[Sequence[Step]]:
+    def _tasks(self, missing: Sequence[Missing], finish: Finish[object]) -> Iterator[Sequence[Step]]:
         """They get smaller towards the end, so that the workers finish together."""
         left, workers = sum(self.schedule.effort(len(each.games), each.keys) for each in missing), self.executor.size
         task: list[Step] = []

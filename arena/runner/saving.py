@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import closing
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from arena.game.matchup import MatchupKey, Results
@@ -25,7 +26,10 @@ class Encoded(NamedTuple):
     totals: Totals
 
 
-class Encoder(NamedTuple):
+@dataclass(frozen=True)
+class Encoder:
+    """Plain data, so that a worker can finish the block that it has played."""
+
     stored_keys: Mapping[MatchupKey, StoredKey]
     max_turns: int
 

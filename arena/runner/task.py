@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from itertools import groupby
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -25,7 +25,7 @@ np.empty(16 << 20, np.uint8)
 
 class WholeBlock(NamedTuple):
     jobs: list[Job]
-    finish: Finish[Any]
+    finish: Finish[object]
 
     @property
     def effort(self) -> int:
@@ -43,9 +43,9 @@ def jobs_of(task: Sequence[Step]) -> Iterator[Job]:
     return (job for step in task for job in (step.jobs if isinstance(step, WholeBlock) else [step]))
 
 
-def play_task(task: Sequence[Step], workers: Workers, halt: Halt) -> list[Any]:
+def play_task(task: Sequence[Step], workers: Workers, halt: Halt) -> list[object]:
     """An answer for each step. It ends early if an entry is stopped, since that bears on all that follows."""
-    answers: list[Any] = []
+    answers: list[object] = []
     for step in task:
         parts = []
         for job in jobs_of([step]):
@@ -90,6 +90,6 @@ def _joined(parts: list[Results], has_teams: bool) -> Results:
         np.concatenate([part.capture_turns[:, hunters] for part in parts]),
         np.sum([part.visits for part in parts], axis=0),
         tuple(fault for part in parts for fault in part.faults),
-        fogged=np.sum([part.fogged for part in parts], axis=0),
+        fogged=np.sum([part.fogged for part in parts if part.fogged is not None], axis=0),
         cell_counts=np.array([cells, np.bincount(places, counts)], np.int64),
     )

@@ -139,7 +139,7 @@ class Manifest:
                 raise InputError(f"the run has format version {version}; upgrade wumpus-arena to open it")
             texts, stored = _checked_texts(document["texts"]), document["settings"]
             stored["maps"] = [read_map(_file_from_json(file, texts)) for file in stored.get("maps", ())]
-            settings = {
+            settings: dict[str, Any] = {
                 key: () if value == [] else CHECKS[key](value) for key, value in stored.items() if value is not None
             }
             wumpuses, hunters = (
@@ -219,4 +219,4 @@ def _entry_from_json(entry: dict[str, Any], texts: dict[str, str]) -> StoredEntr
         )
         for tree in entry["trees"]
     )
-    return StoredEntry(**entry | {"trees": tuple(trees)})
+    return replace(StoredEntry(**entry), trees=tuple(trees))

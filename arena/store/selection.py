@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from arena import validate
 from arena.errors import InputError, name_meant, unknown
 from arena.settings.values import CHECKS, listed
+from arena.stats.source import UNFINISHED
 from arena.store.manifest import OK, Manifest, MatchupKey, StoredEntry
 
 
@@ -23,7 +24,9 @@ class Selection:
     maps: Sequence[str] = ()
 
     @classmethod
-    def of(cls, wumpus: Any = None, hunter: Any = None, grid: Any = None, teams: Any = None, map: Any = None) -> Self:
+    def of(
+        cls, wumpus: object = None, hunter: object = None, grid: object = None, teams: object = None, map: object = None
+    ) -> Self:
         """Each may be one value, several, or None for all."""
         return cls(*(() if value is None else listed(value) for value in (wumpus, hunter, grid, teams, None, map)))
 
@@ -46,11 +49,15 @@ class Selection:
                 if value not in known:
                     raise unknown(field, str(value), map(str, known))
             keys = [key for key in keys if not values or getattr(key, field) in values]
+        if not keys:
+            raise InputError("no matchup has both that grid and that map; a map's grid is its longer side")
         return keys
 
 
 def _player(role: str, part: str, entries: dict[str, StoredEntry]) -> str:
     entry = entries[name_meant(role, part, entries)]
+    if entry.status == UNFINISHED:
+        raise InputError(f"{entry.name} is unfinished; the run's command with --resume finishes it")
     if entry.status != OK:
         raise InputError(f"{entry.name} played no game: {entry.status}")
     return entry.name

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,7 @@ from arena.store.manifest import MatchupKey
 from arena.store.moves import NAMES
 from arena.store.selection import Selection, require_game
 
+Column: TypeAlias = np.ndarray | pa.Array
 ROWS_IN_MEMORY = 1 << 21
 OUTCOME_NAMES = ("captured", "escaped", "error", "exited")
 _OUTCOME_NUMBERS = np.array([0, 1, 2, 2, 3], np.int32)
@@ -95,7 +96,7 @@ def _from_results(run: RunFolder, keys: list[MatchupKey], selection: Selection, 
     hunters = max(team_sizes(teams)[1] for teams in run.manifest.settings.teams)
     step = max(1, ROWS_IN_MEMORY // max(1, hunters * sum(len(block.games) for block in blocks)))
     for group in (keys[start : start + step] for start in range(0, len(keys), step)):
-        read: Any = ((block.games, block.read(group)) for block in blocks)
+        read: Iterable[tuple[range, list[Results]]] = ((block.games, block.read(group)) for block in blocks)
         if len(group) > 1:
             read = list(read)
         for position, key in enumerate(group):
@@ -109,7 +110,7 @@ def _blocks(run: RunFolder, selection: Selection) -> list[Block]:
     ]
 
 
-def _games_columns(games: range, results: Results) -> dict[str, Any]:
+def _games_columns(games: range, results: Results) -> dict[str, Column]:
     return {
         "game": np.arange(games.start, games.stop),
         "outcome": _named(_OUTCOME_NUMBERS[results.outcomes], OUTCOME_NAMES),
@@ -119,7 +120,7 @@ def _games_columns(games: range, results: Results) -> dict[str, Any]:
     }
 
 
-def _captures_columns(games: range, results: Results) -> dict[str, Any]:
+def _captures_columns(games: range, results: Results) -> dict[str, Column]:
     caught = offsets, hunters = np.nonzero(results.captors != NONE)
     turns, captors = results.capture_turns[caught], results.captors[caught]
     order = np.lexsort((captors, turns, offsets)) if results.captors.shape[1] > 1 else slice(None)
@@ -131,14 +132,14 @@ def _captures_columns(games: range, results: Results) -> dict[str, Any]:
     }
 
 
-def _with_matchup(table: str, key: MatchupKey, columns: dict[str, Any]) -> pa.Table:
+def _with_matchup(table: str, key: MatchupKey, columns: dict[str, Column]) -> pa.Table:
     first = pa.array(np.zeros(len(columns["game"]), np.int32))
     columns |= {name: _named(first, [getattr(key, name)]) for name in ("wumpus", "hunter", "teams", "map")}
     columns["grid"] = np.full(len(first), key.grid, np.int32)
     return pa.table(columns, schema=SCHEMAS[table])
 
 
-def _named(numbers: Any, names: Sequence[str]) -> pa.DictionaryArray:
+def _named(numbers: Column, names: Sequence[str]) -> pa.DictionaryArray:
     indices = numbers if isinstance(numbers, pa.Array) else numbers.astype(np.int32, copy=False)
     return pa.DictionaryArray.from_arrays(indices, _words(*names), safe=False)
 
