@@ -25,9 +25,9 @@ def tournament(config: str | os.PathLike[str] | None = None, *, progress: bool |
 
     What is played: `wumpuses`, `hunters`, `nodes`, `grids`, `maps`, `teams`, `games`, `seed`, `max_turns`, `hold`,
     `fog`, `start`, `baseline`, `record`, `until_sure` and `margin`. How: `workers`, `engine`, `out`, `resume`,
-    `update`, `report`, `scheduler` (an address or a Dask client), `python`, `time_limit` and `memory_limit`. These
-    override `config`, which is a file or a built-in config's name. Bad input raises `InputError` before any game is
-    played. An `expect` that is not met raises `AssertionError`, once the run is stored.
+    `update`, `report`, `scheduler` (an address or a Dask client), `python`, `time_limit`, `memory_limit` and
+    `decision_limit`. These override `config`, which is a file or a built-in config's name. Bad input raises
+    `InputError` before any game is played. An `expect` that is not met raises `AssertionError`, once the run is stored.
     """
     request = make_request(config, **settings)
     run = run_request(request, Progress(progress))

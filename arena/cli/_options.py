@@ -65,4 +65,5 @@ python = together(
     setting("python", None, "Whether .py entries may play."),
     setting("time_limit", "SECONDS", "For Python to load, or decide once."),
     setting("memory_limit", "MB", "For a worker that runs Python."),
+    setting("decision_limit", "MS", "For the decisions of a folder's Python, on average."),
 )

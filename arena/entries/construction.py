@@ -13,18 +13,18 @@ from arena.entries.document import NO_NOT
 from arena.errors import InputError, brief, unknown
 from arena.trees.catalog import BUILT_IN, Catalog, NodeClass, usage
 from arena.trees.layout import overrides
-from arena.trees.nodes import ActionNode, DecisionNode, DecisionTreeNode, MultiDecision, constructor_of, own_parameters
+from arena.trees.nodes import DecisionNode, DecisionTreeNode, MultiDecision, constructor_of, own_parameters
 from arena.world import Character
 
 if TYPE_CHECKING:
     from arena.entries.tree_spec import NodeSpec
 
 SETTERS = {"if_true": "set_true", "if_false": "set_false"}
-FAMILIES = {"action": ActionNode, "if": DecisionNode, "switch": MultiDecision, "choose": MultiDecision}
+FAMILIES = {"if": DecisionNode, "switch": MultiDecision, "choose": MultiDecision, "action": DecisionTreeNode}
 WRITTEN_AS: dict[type, tuple[str, str]] = {
     DecisionNode: ("a decision", "write `if: {name}` with `then:` and `else:`"),
     MultiDecision: ("a many-way decision", "write `switch: {name}` with `cases: [...]`"),
-    ActionNode: ("an action", "it is a leaf, and takes no branches"),
+    DecisionTreeNode: ("an action", "it is a leaf, and takes no branches"),
 }
 
 
@@ -37,8 +37,9 @@ def make_node(
     params: Mapping[str, object],
 ) -> DecisionTreeNode:
     kind = _named(split_call(spec.call)[0], catalog)
-    if not issubclass(kind, FAMILIES[spec.form]):
-        what, advice = next(words for family, words in WRITTEN_AS.items() if issubclass(kind, family))
+    family = next(family for family in WRITTEN_AS if issubclass(kind, family))
+    if family is not FAMILIES[spec.form]:
+        what, advice = WRITTEN_AS[family]
         raise InputError(f"{kind.__name__} is {what}: {advice.format(name=kind.__name__)}")
     arguments = _bind(spec, kind, params)
     given_as = {name: copy(value) for name, value in arguments.items()}

@@ -154,8 +154,6 @@ def _say(message: object) -> None:
 
 
 def main() -> None:
-    import numpy.random  # noqa: F401  (once, rather than in every worker)
-
     current: Worker | None = None
     pace = Pace()
     try:

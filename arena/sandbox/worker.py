@@ -12,6 +12,7 @@ from multiprocessing.connection import Connection
 from types import FrameType
 from typing import Any, NamedTuple, NoReturn
 
+import numpy.random  # noqa: F401  (now, and not in an entry's time)
 import psutil
 
 from arena.errors import InputError

@@ -25,6 +25,8 @@ class Limits(NamedTuple):
     seconds: float = 10
     """To load, to build a tree, or to make one decision."""
     megabytes: float = 1024
+    mean_milliseconds: float = 2
+    """For the decisions of an entry in a folder, on average."""
 
 
 def _path(name: str, value: object) -> Path:
@@ -51,6 +53,7 @@ class Options:
     python: Annotated[bool, validate.flag] = True
     time_limit: Annotated[float, validate.positive] = Limits().seconds
     memory_limit: Annotated[float, partial(validate.number, low=FEWEST_MEGABYTES)] = Limits().megabytes
+    decision_limit: Annotated[float, validate.positive] = Limits().mean_milliseconds
 
     @property
     def resumes(self) -> bool:
@@ -58,7 +61,7 @@ class Options:
 
     @property
     def limits(self) -> Limits:
-        return Limits(self.time_limit, self.memory_limit)
+        return Limits(self.time_limit, self.memory_limit, self.decision_limit)
 
 
 CHECKS = validate.checks_of(Options)
