@@ -18,7 +18,6 @@ from arena.text import counted, printable
 @click.option("--force", is_flag=True, help="Replace FILE if it exists.")
 def command(run: str, table: str, file: Path, force: bool, **filters: Any) -> None:
     """Write a table of a run as FILE.csv or FILE.parquet. The options select rows."""
-    from arena.stats.source import UNFINISHED
     from arena.store.export import export
     from arena.store.folder import RunFolder
     from arena.store.selection import Selection
@@ -33,8 +32,7 @@ def command(run: str, table: str, file: Path, force: bool, **filters: Any) -> No
     settings, played = folder.manifest.settings, folder.games_played
     if played < settings.games:
         Progress().note(f"The run is partial, at {played:,} of {counted(settings.games, 'game')}.")
-    for entry in (*folder.manifest.wumpuses.values(), *folder.manifest.hunters.values()):
-        if entry.status == UNFINISHED:
-            Progress().note(f"{entry.name} is unfinished, so it has no rows yet.")
+    for late in folder.manifest.unfinished:
+        Progress().note(f"{late} is unfinished, so it has no rows yet.")
     if table == "turns" and min(folder.recorded_games(folder.manifest.matchups)) < played:
         Progress().note(folder.what_was_recorded())

@@ -76,7 +76,9 @@ class Changes:
         )
         grids, maps, teams = _shared(old.grids, new.grids), _shared(old.maps, new.maps), _shared(old.teams, new.teams)
         settings = replace(new, games=min(old.games, new.games), grids=grids, maps=maps, teams=teams)
-        standing = replace(whole, settings=settings, wumpuses=wumpuses, hunters=hunters)
+        late = [str(board) for board in new.boards if board not in old.boards]
+        late += [each for each in new.teams if each not in teams]
+        standing = replace(whole, settings=settings, wumpuses=wumpuses, hunters=hunters, late_settings=tuple(late))
         return standing if standing.matchups and standing.matchups != whole.matchups else whole
 
     def _so_far(self, role: str, entry: StoredEntry) -> StoredEntry:

@@ -16,7 +16,7 @@ from arena.stats.looks import look_penalty
 from arena.stats.scores import Scores
 from arena.stats.source import OK, UNFINISHED, Manifest, Run
 from arena.stats.tally import Tally
-from arena.stats.wording import NOUNS, UNSEEN_ESCAPES
+from arena.stats.wording import NOUNS, UNSEEN_ESCAPES, listing
 
 
 class NoGames(InputError):
@@ -41,12 +41,16 @@ class Comparison:
     failures: list[Failure]
     margin: float | None
     """The gap within which the two count as the same."""
+    unfinished: Sequence[str]
+    """What was added to the run, and has yet to play all its games."""
 
     @property
     def objection(self) -> str | None:
         """Why A should not replace B. A gate must never pass for want of evidence."""
         if self.settings["partial"].any():
             return f"the run is unfinished, at {self.settings['games'][0]:,} games; --resume finishes it"
+        if self.unfinished:
+            return f"the run is unfinished, with {listing(self.unfinished)} still to play; --resume finishes it"
         if self.failures:
             return f"{self.failures[0].entry} ended games with an error"
         if slower := (self.settings["verdict"] == SLOWER).sum():
@@ -81,7 +85,9 @@ def head_to_head(tally: Tally, a: str, b: str, gaps: int = 0) -> Comparison:
     playing = tally.names | {role: [a, b]}
     failures = [each for side in tally.failures.values() for each in side.values() if each.entry in playing[each.role]]
     largest = _largest_gaps(tally, differences, gaps)
-    return Comparison(a, b, role, settings, overall, weights, largest, failures, tally.settings.margin)
+    return Comparison(
+        a, b, role, settings, overall, weights, largest, failures, tally.settings.margin, tally.manifest.unfinished
+    )
 
 
 def _role(manifest: Manifest, a: str, b: str) -> str:

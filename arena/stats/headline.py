@@ -18,7 +18,7 @@ def headline(tally: Tally, ranking: Ranking) -> str:
         clauses = [_result(tally, ranking, ranked), *_exits(tally, ranked), *_caveats(tally, ranking, ranked)]
     if tally.is_partial:
         clauses.append(f"the run is partial, at {tally.games:,} of {counted(tally.settings.games, 'game')}")
-    if unfinished := [name for side in tally.unfinished.values() for name in side]:
+    if unfinished := tally.manifest.unfinished:
         clauses.append(f"{listing(unfinished)} {'is' if len(unfinished) == 1 else 'are'} unfinished")
     return "; ".join(clauses) + "."
 

@@ -9,6 +9,7 @@ from arena.entries.blueprint import OPPONENT
 from arena.stats.inference import ALPHA, Flags, holm
 from arena.stats.looks import look_penalty
 from arena.stats.scores import Scores
+from arena.stats.source import UNFINISHED
 from arena.stats.tally import Tally
 from arena.stats.wording import NOUNS, listing
 from arena.text import printable
@@ -54,7 +55,7 @@ class Ranking:
             games=has_figures * tally.games * (self._scores.rows.shape[1] if self._scores else 0),
             weights=np.where(has_figures, self.weights, ""),
             note=np.where(has_figures, self._left_out(), [f"not ranked: {reason}" for reason in why_not]),
-            partial=[tally.is_partial or name in tally.unfinished[self._role] for name in names],
+            partial=[tally.is_partial or everyone[name].status == UNFINISHED for name in names],
             path=[printable(everyone[name].path) for name in names],
             submitter=[printable(everyone[name].submitter) for name in names],
         )

@@ -13,7 +13,7 @@ from arena.game.matchup import ERRORS, ROLES, MatchupKey, Outcome, key_columns
 from arena.stats.failures import Failure, failures
 from arena.stats.histogram import Counts
 from arena.stats.inference import Floats, Rows, Sample
-from arena.stats.source import UNFINISHED, Block, Manifest, Run
+from arena.stats.source import Block, Manifest, Run
 from arena.stats.totals import FIRST_TURN_CODE, Totals, scored_turns
 
 MOST_TURNS_KEPT = 1 << 24
@@ -86,12 +86,6 @@ class Tally:
     def failures(self) -> dict[str, dict[str, Failure]]:
         """By role, then by name."""
         return {role: failures(role, self.manifest, self.keys, self.errors[role], self.totals.faults) for role in ROLES}
-
-    @cached_property
-    def unfinished(self) -> dict[str, list[str]]:
-        """By role, the entries that were added to the run and have yet to play all its games."""
-        sides = {role: self.manifest.side(role) for role in ROLES}
-        return {role: [name for name in side if side[name].status == UNFINISHED] for role, side in sides.items()}
 
     @cached_property
     def total_turns(self) -> Floats:

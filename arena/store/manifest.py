@@ -20,6 +20,7 @@ from arena.game.matchup import MatchupKey as MatchupKey
 from arena.game.rules import RULES_VERSION
 from arena.settings.values import CHECKS, Settings
 from arena.stats.source import OK as OK
+from arena.stats.source import UNFINISHED
 from arena.trees.outline import Outline, OutlineNode
 from arena.usercode.pickling import PickledFunction
 from arena.version import VERSION
@@ -88,6 +89,14 @@ class Manifest:
     versions: dict[str, str] = field(
         default_factory=lambda: {"wumpus-arena": VERSION, "python": platform.python_version()}
     )
+    late_settings: tuple[str, ...] = ()
+    """In words, the boards and teams that will join the settings once they have caught up."""
+
+    @property
+    def unfinished(self) -> list[str]:
+        """All that was added to the run and has yet to catch up. None of it is in a matchup."""
+        entries = *self.wumpuses.values(), *self.hunters.values()
+        return [*(entry.name for entry in entries if entry.status == UNFINISHED), *self.late_settings]
 
     @cached_property
     def matchups(self) -> list[MatchupKey]:
@@ -127,6 +136,7 @@ class Manifest:
             | {"maps": [_file_to_json(board.file, texts) for board in self.settings.maps if board.file]},
             "wumpuses": [_entry_to_json(entry, texts) for entry in self.wumpuses.values()],
             "hunters": [_entry_to_json(entry, texts) for entry in self.hunters.values()],
+            "late_settings": self.late_settings,
             "texts": {digest: text for text, digest in texts.items()},
         }
         return json.dumps(document, indent=1 if len(self.wumpuses) <= MOST_INDENTED else None) + "\n"
@@ -147,7 +157,7 @@ class Manifest:
                 for key in ("wumpuses", "hunters")
             )
             about = document["description"], document["rules_version"], document["versions"]
-            return cls(Settings(**settings), wumpuses, hunters, *about)
+            return cls(Settings(**settings), wumpuses, hunters, *about, tuple(document.get("late_settings", ())))
         except InputError:
             raise
         except (ValueError, KeyError, TypeError, AttributeError, SyntaxError, RecursionError) as error:

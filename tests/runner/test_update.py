@@ -68,6 +68,15 @@ def test_finished_figures_stand_while_a_newcomer_plays(write, cli, cut_short, ho
     assert_same_tables(play(**CLASS, **RESUME), before)
 
 
+@pytest.mark.parametrize("late, words", [({"grids": [5, 6]}, "6×6"), ({"hunters": ["random", "still"]}, "still")])
+def test_a_gate_fails_while_any_setting_is_unfinished(cli, cut_short, late, words):
+    play(wumpuses=["standard", "chaser"], out="run")
+    gate = "compare", "run", "chaser", "standard", "--fail-if-slower"
+    assert cli(*gate).exit_code == 0
+    assert cut_short(0, Killed, wumpuses=["standard", "chaser"], **late, **RESUME)
+    assert (result := cli(*gate)).exit_code == 1 and words in result.stderr
+
+
 def test_update_plays_what_changed_drops_what_went_and_says_which(write, cli, games_played):
     for reach, name in enumerate(["ann", "bob", "cat"]):
         write(f"class/{name}.yaml", chaser(reach))

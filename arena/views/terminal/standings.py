@@ -30,7 +30,7 @@ def print_standings(reports: StoredReports) -> None:
         say(f"{counted(len(reports.failures), 'entry', 'entries')} failed:", "bold red")
         print_failures(reports.failures, reports.run.path)
     say()
-    if reports.is_partial or any(reports.tally.unfinished.values()):
+    if reports.is_partial or reports.run.manifest.unfinished:
         say("This run is partial. The same command with --resume finishes it.", "yellow")
     if reports.tally.keys:
         say(reports.run.what_was_recorded())
