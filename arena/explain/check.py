@@ -93,21 +93,23 @@ class Checker(ExitStack):
         from arena.game.matchup import Fault
 
         outline = next(iter(reviews.values())).blueprint.outline
-        visits, fogged, deadline = Counter[int](), Counter[int](), time.monotonic() + SECONDS
+        visits, fogged, began = Counter[int](), Counter[int](), time.monotonic()
         for game, (opponent, matchup) in enumerate(self._trials(source, role, reviews)):
             results = self._play(matchup, game)
             for fault in results.faults:
                 if fault.role == role:
                     cause = f"{fault.node}: {fault.message}" if fault.node else fault.message
                     when = f"on turn {fault.turn:,} of a game against {opponent}"
-                    raise (RaisedError if type(fault) is Fault else InputError)(
-                        f"{cause} ({when})", fault.path, fault.line
-                    )
+                    kind = RaisedError if type(fault) is Fault else InputError
+                    raise kind(f"{cause} ({when})", fault.path, fault.line)
             own = slice(len(outline)) if role == "wumpus" else slice(-len(outline), None)
             visits.update(dict(enumerate(results.visits[own].tolist())))
             fogged.update(dict(enumerate(results.fogged[own].tolist() if results.fogged is not None else ())))
-            if time.monotonic() > deadline:
+            if (seconds := time.monotonic() - began) > SECONDS:
                 yield f"{source.name} was tried in only {counted(game + 1, 'game')}, which took over {SECONDS} s"
+                pace, limit = 1000 * seconds / max(visits[0], 1), self._request.options.decision_limit
+                if pace > limit and source.is_python:
+                    yield f"that is {pace:,.1f} ms a decision; in a folder, a tournament stops one over {limit:g} ms"
                 break
         parents = {node.parent for node in outline}
         for number, node in enumerate(outline):
