@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from arena.board.board import Cell as Cell
+from arena.board.steps import ANY_STEP, EAST, GRAB, LEAVE, NORTH, SOUTH, STAY, WEST, toward
 from arena.errors import InputError
 from arena.lazy import lazy_exports
 from arena.trees.actions import *  # noqa: F403
@@ -12,12 +14,12 @@ from arena.trees.mob import FleeDecision as FleeDecision
 from arena.trees.mob import SeekDecision as SeekDecision
 from arena.trees.mob import StationaryDecision as StationaryDecision
 from arena.trees.nodes import ActionNode, DecisionNode, DecisionTreeNode, MultiDecision
+from arena.trees.places import *  # noqa: F403
 from arena.trees.ranges import Between as Between
 from arena.trees.ranges import Letters as Letters
 from arena.trees.ranges import Named as Named
 from arena.trees.states import *  # noqa: F403
 from arena.trees.states import StateMachine
-from arena.trees.steps import ANY_STEP, EAST, GRAB, NORTH, SOUTH, STAY, WEST, toward
 from arena.version import VERSION as __version__
 from arena.world import Character, Sighting, WorldState
 
@@ -55,7 +57,7 @@ _LAZY = {
 __getattr__, __dir__ = lazy_exports(__name__, _LAZY)
 
 __all__ = [
-    "ANY_STEP", "EAST", "GRAB", "NORTH", "SOUTH", "STAY", "WEST",
+    "ANY_STEP", "EAST", "GRAB", "LEAVE", "NORTH", "SOUTH", "STAY", "WEST",
     "ActionNode", "Character", "DecisionNode", "DecisionTreeNode", "InputError", "MultiDecision", "Sighting",
     "StateMachine", "WorldState", "WumpusDT", "__version__", "toward",
 ]  # fmt: skip

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from arena import validate
+from arena.board.board import Board, Cell
+from arena.board.eyes import Eyes, in_view
+from arena.board.steps import SOUTH
 from arena.errors import InputError, unknown
 from arena.limits import MAX_GRID
 
 
 class Sighting(NamedTuple):
-    """Where and when a target was last in a character's row or column."""
+    """Where and when a target was last in a character's view."""
 
     x: float
     y: float
@@ -32,12 +35,16 @@ class Character:
 
     # What nodes may read of a character's situation. A game fills these in; these are the defaults outside one.
     turn: int = 1
-    grid: int = MAX_GRID
+    board: Board = Board.open(MAX_GRID)
+    eyes: Eyes | None = None
+    heading: int = SOUTH
     index: int = 0
     known: bool = True
     ally: Character | None = None
     sighting: Sighting | None = None
     state: str | None = None
+    state_since: int = 0
+    """The turn on which the state last changed."""
     world: WorldState | None = None
 
     def __init__(self, name: str, x: float, y: float) -> None:
@@ -55,9 +62,68 @@ class Character:
     def rng(self) -> random.Random:
         return random.Random()
 
-    def distance_to(self, other: Character | Sighting) -> float:
-        """The Manhattan distance."""
-        return manhattan(other.x - self.x, other.y - self.y)
+    @property
+    def grid(self) -> int:
+        """The board's longer side."""
+        return self.board.grid
+
+    @grid.setter
+    def grid(self, side: int) -> None:
+        self.board = Board.open(side)
+
+    @property
+    def width(self) -> int:
+        return self.board.width
+
+    @property
+    def height(self) -> int:
+        return self.board.height
+
+    @property
+    def open_steps(self) -> int:
+        """The steps that no wall blocks."""
+        return self.board.open_steps(self.x, self.y)
+
+    def is_floor(self, x: int, y: int) -> bool:
+        return self.board.is_floor(x, y)
+
+    def mark(self, name: str | int) -> Cell:
+        """The nearest cell with a mark, which is given as a letter or digit, or as the code of one."""
+        return self.board.nearest_marked(self.x, self.y, name.upper() if isinstance(name, str) else chr(name))
+
+    def distance_to(self, goal: Goal) -> float:
+        """The length of the shortest walk, which on an open grid is the Manhattan distance."""
+        x, y = cell_of(goal)
+        return self.board.distance(self.x, self.y, x, y)
+
+    def way_to(self, goal: Goal) -> int:
+        """The steps that shorten the walk; if `toward` gives any of them, only those."""
+        x, y = cell_of(goal)
+        return self.board.way(self.x, self.y, x, y)
+
+    def way_from(self, goal: Goal) -> int:
+        """The steps that lengthen the walk."""
+        x, y = cell_of(goal)
+        return self.board.way_out(self.x, self.y, x, y)
+
+    def in_line_with(self, goal: Goal) -> bool:
+        x, y = cell_of(goal)
+        return self.board.in_line(self.x, self.y, x, y)
+
+    def sees(self, goal: Goal) -> bool:
+        """Whether it is in view: in line, unless I have eyes."""
+        if not getattr(goal, "known", True):
+            return False
+        x, y = cell_of(goal)
+        return in_view(self.board, self.eyes, self.heading, self.x, self.y, x, y)
+
+
+Goal = Character | Sighting | Sequence[int]
+"""A character, a sighting, or a cell as (x, y)."""
+
+
+def cell_of(goal: Any) -> tuple[Any, Any]:
+    return (goal[0], goal[1]) if type(goal) in (tuple, list) else (goal.x, goal.y)
 
 
 class ReadOnly(Character):
@@ -71,20 +137,13 @@ class ReadOnly(Character):
 
     def __copy__(self) -> Character:
         """Where it stands now, as an ordinary character."""
-        return Character(self.name, self.x, self.y)
+        copy = Character(self.name, self.x, self.y)
+        copy.board = self.board
+        return copy
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Character:
         """Inside something else that is being copied, such as a subtree, it stays the same character."""
         return self if memo else self.__copy__()
-
-
-def manhattan(dx: float, dy: float) -> float:
-    return abs(dx) + abs(dy)
-
-
-def in_line(dx: float, dy: float) -> bool:
-    """Whether two cells this far apart share a row or a column."""
-    return (dx == 0) | (dy == 0)
 
 
 class WorldState:

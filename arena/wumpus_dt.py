@@ -3,7 +3,7 @@
 from arena.entries.resolve import EntrySpec, Resolver
 from arena.files import Paths, read_files
 from arena.trees.nodes import Holder
-from arena.world import ReadOnly, Sighting, WorldState, in_line
+from arena.world import ReadOnly, Sighting, WorldState
 
 
 class WumpusDT(Holder):
@@ -35,7 +35,7 @@ class WumpusDT(Holder):
         if me.turn == self._last_turn:
             me.turn += 1
         self._last_turn = me.turn
-        if in_line(self.dx, self.dy):
+        if me.sees(target):
             me.sighting = Sighting(target.x, target.y, me.turn)
 
     def get_action(self) -> str:

@@ -7,14 +7,17 @@ from typing import Any
 
 import pandas as pd
 
+from arena.board.board import Board
 from arena.errors import InputError, name_meant, unknown
+from arena.game.matchup import Contender, MatchupKey
 from arena.progress import Progress
 from arena.runner.executor import LocalExecutor
 from arena.runner.lineup import Lineup
 from arena.sandbox.workers import Workers
 from arena.settings.request import Request, make_request
 from arena.solver.duel import Duel
-from arena.solver.matchups import Answers, Survey, table
+from arena.solver.matchups import Answers, Solver, table
+from arena.solver.refusals import Unsolvable
 from arena.store.export import write_frame
 from arena.store.outputs import output_folder, require_unused
 from arena.views.pages.losses import write_losses
@@ -36,14 +39,18 @@ class Solution:
     def solved(self) -> list[Duel]:
         return [answer for answer in self._answers.values() if isinstance(answer, Duel)]
 
-    def matchup(self, wumpus: str | None = None, hunter: str | None = None, grid: int | None = None) -> Duel:
+    def matchup(
+        self, wumpus: str | None = None, hunter: str | None = None, grid: int | None = None, map: str | None = None
+    ) -> Duel:
         """Name whatever the solution has more than one of."""
         keys = [key for key in self._answers if key.teams == "1v1"]
-        for field, wanted in ("wumpus", wumpus), ("hunter", hunter), ("grid", grid):
+        if grid and not map and any(key.grid == grid and not key.map for key in keys):
+            map = ""
+        for field, wanted in ("wumpus", wumpus), ("hunter", hunter), ("map", map), ("grid", grid):
             known = list(dict.fromkeys(str(getattr(key, field)) for key in keys))
             if wanted is None and len(known) > 1:
-                raise InputError(f"say which {field}: {', '.join(known)}")
-            if isinstance(wanted, str) and field != "grid":
+                raise InputError(f"say which {field}: {', '.join(name or 'none, with grid=' for name in known)}")
+            if wanted and isinstance(wanted, str) and field != "grid":
                 wanted = name_meant(field, wanted, known)
             if wanted is not None and str(wanted) not in known:
                 raise unknown(field, str(wanted), known)
@@ -70,14 +77,13 @@ def solver_request(config: str | os.PathLike[str] | None, settings: dict[str, An
 
 
 def solve_request(request: Request, progress: Progress) -> Solution:
-    survey = _examined(request)
-    keys = survey.matchups
-    found: Answers = dict(survey.refusals(keys))
+    solver, keys = _examined(request)
+    found: Answers = dict(solver.refusals(keys))
     solvable = [key for key in keys if key not in found]
     if not solvable:
         raise _nothing_solved(found.values())
     with output_folder(request.options.out, FILES) as folder:
-        found |= survey.solve(solvable, progress, find_losses=True)
+        found |= solver.solve(solvable, progress, find_losses=True)
         solution = Solution(table(keys, found, request.settings), {key: found[key] for key in keys}, folder)
         if not solution.solved:
             raise _nothing_solved(found.values())
@@ -87,21 +93,21 @@ def solve_request(request: Request, progress: Progress) -> Solution:
     return solution
 
 
-def _examined(request: Request) -> Survey:
+def _examined(request: Request) -> tuple[Solver, list[MatchupKey]]:
     """Entries are loaded as in a tournament, so a broken file in a folder costs only its own rows."""
     with (
         Workers(request.options.limits, quiet=True) as workers,
         LocalExecutor(request.options.workers, workers) as executor,
     ):
         lineup = Lineup(request, executor)
-    wumpuses, hunters = (
-        {
-            name: loaded[name][0][request.settings.boards[0]] if name in loaded else entry.status
-            for name, entry in entries.items()
-        }
-        for loaded, entries in ((lineup.wumpuses, lineup.manifest.wumpuses), (lineup.hunters, lineup.manifest.hunters))
-    )
-    return Survey(wumpuses, hunters, request.settings)
+    manifest = lineup.manifest
+
+    def field(role: str, name: str, board: Board) -> Contender:
+        if name not in (loaded := lineup.wumpuses if role == "wumpus" else lineup.hunters):
+            raise Unsolvable(manifest.side(role)[name].status)
+        return loaded[name][0][board]
+
+    return Solver(field, request.settings), request.settings.matchups(manifest.wumpuses, manifest.hunters)
 
 
 def _nothing_solved(reasons: Iterable[object]) -> InputError:

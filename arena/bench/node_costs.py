@@ -15,7 +15,6 @@ from arena.bench.timer import Clock, Sample, Timer, typical_lap
 from arena.entries.blueprint import Blueprint
 from arena.game.matchup import NONE, Contender, Fault, Matchup
 from arena.game.plain.piece import Piece
-from arena.game.plain.walker import Walker
 from arena.store.manifest import MatchupKey
 
 BEGIN, END = -2, -3
@@ -114,7 +113,7 @@ class _Stamped:
         def watcher(piece: Piece) -> Decide:
             if piece.seat.tree != self._tree:
                 return piece.walker.decide
-            piece.walker = Walker(piece, piece.walker.contender, stamps)
+            piece.game.visits[self._tree] = stamps
             return stamps.watch(piece.walker.decide)  # type: ignore[no-any-return]
 
         play = partial(watch, watcher=watcher, is_hunter=self._is_hunter)

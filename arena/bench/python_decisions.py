@@ -8,7 +8,7 @@ import numpy as np
 from arena.bench.games import Games
 from arena.bench.timer import Clock, Sample
 from arena.game.matchup import Matchup, Results
-from arena.game.plain.engine import Game
+from arena.game.plain.engine import Match
 from arena.game.plain.piece import Piece
 
 Decide = Callable[[], int]
@@ -20,11 +20,11 @@ EMPTY_LAPS = 1000
 
 def watch(matchup: Matchup, games: range, watcher: Watcher, is_hunter: bool = False) -> Results:
     """Play games, with every decision of one side made through the watcher."""
-    game = Game(matchup, games, record=False)
-    for piece in game.pieces:
+    match = Match(matchup, games)
+    for piece in match._game.pieces:
         if piece.is_hunter == is_hunter:
             piece.walker.decide = watcher(piece)  # type: ignore[method-assign]
-    return game.play_all()
+    return match.play()
 
 
 class PythonDecisions:

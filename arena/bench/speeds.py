@@ -29,13 +29,7 @@ class Subject:
         self.in_python = Games(matchup, PYTHON, timer)
         self.survey = survey(self.in_python.matchup, timer.clock)
         self.engines: dict[str, tuple[Games, Probe]] = {}
-        if self.compiles and engine != PYTHON:
-            from arena.bench.compiled_decisions import CompiledDecisions  # Numba is slow to import
-
-            games = Games(matchup, COMPILED, timer)
-            self.engines[COMPILED] = games, CompiledDecisions(matchup, self.survey.positions, timer)
-        if engine != COMPILED or not self.compiles:
-            self.engines[PYTHON] = self.in_python, PythonDecisions(self.in_python, timer.clock)
+        self.engines[PYTHON] = self.in_python, PythonDecisions(self.in_python, timer.clock)
 
     def row(self, engine: str, samples: dict[Probe, list[Sample]], lap_cost: float) -> dict[str, Any]:
         games, decisions = self.engines[engine]

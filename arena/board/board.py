@@ -107,6 +107,10 @@ class Board:
     def open_steps(self, x: int, y: int) -> int:
         return steps_inside(x, y, self.width - 1)
 
+    def passage_steps(self, x: int, y: int) -> int:
+        """On a map with walls, the steps along a tree that spans the floor."""
+        raise NotImplementedError
+
     def distance(self, x: int, y: int, to_x: int, to_y: int) -> float:
         """The length of the shortest walk."""
         return manhattan(to_x - x, to_y - y)

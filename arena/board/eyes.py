@@ -1,18 +1,17 @@
 """What a character sees: its row and column, or with eyes, a cone that walls block."""
 
 import math
-from typing import NamedTuple, Protocol
+from collections.abc import Mapping
+from typing import NamedTuple
 
 from arena import validate
 from arena.board.board import Board
 from arena.board.steps import shift
+from arena.errors import InputError, brief, unknown
 from arena.limits import MAX_GRID
 
 NO_LIMIT, ALL_ROUND = 2 * MAX_GRID, 360
-
-
-class Floor(Protocol):
-    def is_floor(self, x: int, y: int) -> bool: ...
+EYE_KEYS = ("range", "angle")
 
 
 class Eyes(NamedTuple):
@@ -34,6 +33,20 @@ class Eyes(NamedTuple):
         return self.cosine_squared == -1
 
 
+def read_eyes(given: object, params: Mapping[str, object]) -> Eyes | None:
+    """From `{range: 6, angle: 90}`. Text names a parameter."""
+    if given is None:
+        return None
+    if not isinstance(given, Mapping):
+        raise InputError(f"eyes must be written like {{range: 6, angle: 90}}, not {brief(given)}")
+    for key, value in given.items():
+        if key not in EYE_KEYS:
+            raise unknown("key of eyes", str(key), EYE_KEYS)
+        if isinstance(value, str) and value not in params:
+            raise unknown("parameter", value, params)
+    return Eyes.of(**{key: params[value] if isinstance(value, str) else value for key, value in given.items()})
+
+
 def in_view(board: Board, eyes: Eyes | None, heading: int, x: int, y: int, to_x: int, to_y: int) -> bool:
     """But for fog, which is a rule of the game and hides nothing in line."""
     if eyes is None:
@@ -48,7 +61,7 @@ def in_cone(range_squared: float, cosine_squared: float, heading: int, dx: int, 
     return (squared <= range_squared) & (ahead * abs(ahead) >= cosine_squared * squared)
 
 
-def is_clear(board: Floor, x: int, y: int, to_x: int, to_y: int) -> bool:
+def is_clear(board: Board, x: int, y: int, to_x: int, to_y: int) -> bool:
     """Whether the cells between are floor, along the longer gap, with halves all rounded up or all rounded down."""
     dx, dy = to_x - x, to_y - y
     length = max(abs(dx), abs(dy))
@@ -56,8 +69,13 @@ def is_clear(board: Floor, x: int, y: int, to_x: int, to_y: int) -> bool:
     for step in range(1, length):
         # Twice the distance along each axis, plus a half to round it.
         across, along = 2 * step * dx + length, 2 * step * dy + length
-        up = up and board.is_floor(x + across // (2 * length), y + along // (2 * length))
-        down = down and board.is_floor(x + (across - 1) // (2 * length), y + (along - 1) // (2 * length))
+        up = up and is_floor(board, x + across // (2 * length), y + along // (2 * length))
+        down = down and is_floor(board, x + (across - 1) // (2 * length), y + (along - 1) // (2 * length))
         if not (up or down):
             return False
     return True
+
+
+def is_floor(board: Board, x: int, y: int) -> bool:
+    """A function, so that the compiled engine can give it a form for its own tables."""
+    return board.is_floor(x, y)

@@ -44,6 +44,10 @@ def shift(step: int) -> tuple[int, int]:
     return (step == EAST) - (step == WEST), (step == SOUTH) - (step == NORTH)
 
 
+def step_of(dx: int, dy: int) -> int:
+    return NORTH * (dy < 0) | SOUTH * (dy > 0) | EAST * (dx > 0) | WEST * (dx < 0)
+
+
 def opposite(step: int) -> int:
     return (step & (NORTH | EAST)) << 1 | (step & (SOUTH | WEST)) >> 1
 

@@ -28,6 +28,11 @@ def measure_walks(
     return tail
 
 
+def in_line(dx: int, dy: int, number_gap: int, same_stretch: bool) -> bool:
+    """A row has no wall between two cells whose numbers are as far apart as they are. A column has stretches."""
+    return ((dy == 0) & (dx == number_gap)) | ((dx == 0) & same_stretch)
+
+
 def ways(neighbours: Sequence[int], walks: Sequence[int], cell: int, direct: int) -> int:
     """The way to the walks' goal, and four bits above it the steps that lead away. `direct` is what `toward` gives."""
     shorter = longer = 0

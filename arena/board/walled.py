@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import mmap
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -13,9 +13,12 @@ from typing import Any
 
 from arena.board.board import Board, Cell
 from arena.board.steps import ANY_STEP, EAST, NORTH, SHIFTS, SOUTH, WEST, manhattan, toward
-from arena.board.walks import UNREACHED, measure_walks, ways
+from arena.board.walks import UNREACHED, in_line, measure_walks, ways
 from arena.cache_folder import cache_folder
+from arena.errors import InputError
 
+PAIR_TABLES = {"walks": 2, "ways": 1}
+"""The tables over all pairs of floor cells, and the bytes of an item."""
 WALKS_KEPT = 1 << 25
 """Without the table of all walks, how many a process remembers."""
 
@@ -111,7 +114,7 @@ class Walled(Board):
         here, there = self.numbers.get((x, y)), self.numbers.get((to_x, to_y))
         if here is None or there is None:
             return False
-        return there - here == to_x - x if y == to_y else self.stretches[here] == self.stretches[there]
+        return in_line(to_x - x, to_y - y, there - here, self.stretches[here] == self.stretches[there])
 
     def way(self, x: int, y: int, to_x: int, to_y: int) -> int:
         found = self._ways(x, y, to_x, to_y)
@@ -153,6 +156,17 @@ class Walled(Board):
     @cached_property
     def _digest(self) -> str:
         return hashlib.sha256(self.neighbours).hexdigest()[:24]
+
+
+def require_memory(board: Board, tables: Iterable[str]) -> None:
+    import psutil
+
+    needed = board.floor_count**2 * sum(PAIR_TABLES.get(name, 0) for name in tables)
+    if board.has_walls and needed > (free := psutil.virtual_memory().available):
+        raise InputError(
+            f"{board} is too large: the tables for its {board.floor_count:,} floor cells need about "
+            f"{needed / 2**30:,.1f} GiB of memory, and {free / 2**30:,.1f} GiB are free"
+        )
 
 
 @lru_cache(maxsize=64)

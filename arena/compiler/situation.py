@@ -1,31 +1,44 @@
-"""What a compiled method can read of its game, and the columns of the engine's tile that hold it."""
+"""What a compiled method can read of its game. The engine's tile is laid out from the columns declared here."""
 
 from collections.abc import Hashable, Mapping
 from typing import Any, NamedTuple
 
 from arena.compiler.arithmetic import Arithmetic
+from arena.compiler.code import number
+from arena.compiler.geometry import Geometry
 from arena.compiler.parameters import Parameters, Whole
-from arena.compiler.values import Method, Obstacle, View
+from arena.compiler.values import Builtin, Method, Obstacle, View
 from arena.limits import MAX_GRID, MAX_NODES, MAX_TEAM, MAX_TURNS, MIN_GRID
-from arena.world import Character
+from arena.world import Character, cell_of
 
 STATE_NUMBERS = "<states>"
-COORDINATE = (0, MAX_GRID - 1)
-INDEX = (0, MAX_TEAM - 1)
-COLUMNS = {
-    ("me", "x"): ("me.x[lane]", COORDINATE),
-    ("me", "y"): ("me.y[lane]", COORDINATE),
-    ("me", "index"): ("me.index[lane]", INDEX),
-    ("target", "x"): ("target.x[lane]", COORDINATE),
-    ("target", "y"): ("target.y[lane]", COORDINATE),
-    ("target", "index"): ("target.index[lane]", INDEX),
-    ("ally", "x"): ("tile.ally.x[lane]", COORDINATE),
-    ("ally", "y"): ("tile.ally.y[lane]", COORDINATE),
-    ("ally", "index"): ("tile.ally.index[lane]", INDEX),
-    ("sighting", "x"): ("me.seen_x[lane]", COORDINATE),
-    ("sighting", "y"): ("me.seen_y[lane]", COORDINATE),
-    ("sighting", "turn"): ("me.seen_turn[lane]", (0, MAX_TURNS)),
+
+
+class Column(NamedTuple):
+    kind: str
+    low: int
+    high: int
+
+
+COORDINATE, TURN, FLAG = Column("i2", 0, MAX_GRID - 1), Column("i4", 0, MAX_TURNS), Column("i2", 0, 1)
+CHARACTER_COLUMNS = {
+    "index": Column("i2", -1, MAX_TEAM - 1),  # first, so that reading it never seems to overlap a write to the others
+    "x": COORDINATE,
+    "y": COORDINATE,
+    "word": Column("u4", 0, 2**32 - 1),  # on a map, what its tables say of the cell
+    "heading": Column("i2", 1, 8),
+    "state": Column("i2", 0, MAX_NODES),
+    "state_since": TURN,
+    "seen_x": COORDINATE,
+    "seen_y": COORDINATE,
+    "seen_turn": TURN,  # 0 until the first sighting
 }
+TILE_COLUMNS = {"clock": TURN, "known": FLAG, "in_view": FLAG}
+"""The turns played before this round, and what the mover can tell of its target."""
+RECORDS = {"me": "me", "target": "target", "ally": "tile.ally"}
+"""Where the loops find each character."""
+METHODS = ("distance_to", "way_to", "way_from", "in_line_with", "is_floor")
+"""Those of Character that are compiled as they stand."""
 
 
 class Setting(NamedTuple):
@@ -34,6 +47,8 @@ class Setting(NamedTuple):
     fog: bool
     may_grab: bool
     states: tuple[str, ...]
+    walls: bool = False
+    eyes: bool = False
 
 
 class Situation:
@@ -46,10 +61,12 @@ class Situation:
         characters: Mapping[int, View],
     ) -> None:
         self.math, self.parameters, self.setting, self.shapes = math, parameters, setting, shapes
-        self._characters = characters
+        self._known_values = {**characters, id(cell_of): Builtin(self.cell_of)}
         self.reads: set[str] = set()
-        """The attributes of `me` that are read. The engine keeps up only those that some node reads."""
+        """The columns and tables that are read, such as `me.x`. The engine keeps up only what some node reads."""
+        self.geometry = Geometry(self)
         self._own: dict[str, Any] = {}
+        self._scalars: dict[str, Any] = {}
 
     def own_attribute(self, name: str) -> Any:
         if name not in self._own:
@@ -58,45 +75,96 @@ class Situation:
 
     def recognise(self, value: Any) -> Any:
         """The tree's characters, however they are reached: through a closure, say, or another node."""
-        return self._characters.get(id(value), value)
+        return self._known_values.get(id(value), value)
+
+    def column(self, record: str, name: str) -> Any:
+        _, low, high = (TILE_COLUMNS if record == "tile" else CHARACTER_COLUMNS)[name]
+        self.reads.add(f"{record}.{name}")
+        return self.math.let(f"{record}.{name}[lane]", int, low, high)
+
+    def scalar(self, name: str, low: int = 0, high: int = 2**52) -> Any:
+        """A field of the tile that all its games share; by default, the address of a table."""
+        if name not in self._scalars:
+            self.reads.add(f"tile.{name}")
+            self._scalars[name] = self.parameters.scalar(f"tile.{name}", int, low, high)
+        return self._scalars[name]
 
     def read(self, view: View, attribute: str) -> Any:
-        math = self.math
+        math, role = self.math, view.role
         math.raise_if(math.negate(view.present))
-        if view.role == "target" and attribute in ("x", "y"):
+        if role == "target" and attribute in ("x", "y", "open_steps"):
             math.blind_if(math.negate(self._known()))
-        if (view.role, attribute) in COLUMNS:
-            column, bounds = COLUMNS[view.role, attribute]
-            return math.let(column, int, *bounds)
-        if view.role in ("me", "target", "ally") and attribute == "distance_to":
-            return Method(Character.distance_to, view)
-        if (view.role, attribute) == ("target", "known"):
-            return self._known()
-        if view.role == "me" or (view.role in ("target", "ally") and attribute in ("turn", "grid")):
-            self.reads.add(attribute)
+        if role == "board":
+            return self.geometry.read(attribute)
+        if role == "sighting" and attribute in ("x", "y", "turn"):
+            return self.column("me", f"seen_{attribute}")
+        if role in RECORDS:
+            match attribute:
+                case "x" | "y" | "index":
+                    return self.column(RECORDS[role], attribute)
+                case "known":
+                    return self._known() if role == "target" else True
+                case "turn":
+                    before = math.binary("+", self.column("tile", "clock"), self.scalar("phase", 0, 3))
+                    return math.binary("+", before, 1)
+                case "board":
+                    return View("board")
+                case "grid" | "width" | "height":
+                    return self.scalar(attribute, MIN_GRID - 1, MAX_GRID)
+                case "open_steps":
+                    return self.geometry.open_steps(*self._cell(role))
+                case _ if attribute in METHODS:
+                    return Method(getattr(Character, attribute), view)
+        if role == "me":
             return self._read_me(attribute)
-        raise Obstacle(f"it reads {view.role}.{attribute}")
+        raise Obstacle(f"it reads {role}.{attribute}")
+
+    def cell_of(self, goal: Any) -> tuple[Any, Any]:
+        if isinstance(goal, View):
+            return self.read(goal, "x"), self.read(goal, "y")
+        if isinstance(goal, tuple | list) and len(goal) >= 2 and getattr(goal, "_fields", ("x", "y"))[:2] == ("x", "y"):
+            number(goal[0]), number(goal[1])
+            return goal[0], goal[1]
+        if (
+            type(goal).__getattribute__ is object.__getattribute__
+            and {"x", "y"} <= getattr(goal, "__dict__", {}).keys()
+        ):
+            return vars(goal)["x"], vars(goal)["y"]
+        raise Obstacle("it measures to something other than a character, a sighting or a pair")
 
     def is_state(self, name: object) -> Any:
         if name not in self.setting.states:
             return False
         state = self.parameters.declare(Whole(0, MAX_NODES), (STATE_NUMBERS, name))
-        return self.math.compare("==", self.math.let("me.state[lane]", int, 0, MAX_NODES), state)
+        return self.math.compare("==", self.column("me", "state"), state)
+
+    def _cell(self, role: str) -> tuple[Any, Any]:
+        return self.column(RECORDS[role], "x"), self.column(RECORDS[role], "y")
 
     def _known(self) -> Any:
-        return self.math.let("tile.known[lane] != 0", bool) if self.setting.fog else True
+        return self.math.compare("!=", self.column("tile", "known"), 0) if self.setting.fog else True
+
+    def _sees(self, goal: Any) -> Any:
+        is_target = isinstance(goal, View) and goal.role == "target"
+        if is_target and self.setting.eyes:
+            return self.math.compare("!=", self.column("tile", "in_view"), 0)
+        if self.setting.eyes or (isinstance(goal, View) and goal.role not in (*RECORDS, "sighting")):
+            raise Obstacle("it asks whether it sees something other than its target")
+        # The fog hides nothing that is in line, so it need not be asked.
+        return self.geometry.in_line(*self._cell("me"), *(self._cell("target") if is_target else self.cell_of(goal)))
 
     def _read_me(self, attribute: str) -> Any:
         match attribute:
-            case "turn":
-                phase = self.parameters.scalar("tile.phase", int, 0, 3)
-                return self.math.let(f"tile.clock[lane] + {phase.name} + 1", int, 1, MAX_TURNS + 4)
-            case "grid":
-                return self.parameters.scalar("tile.grid", int, MIN_GRID, MAX_GRID)
+            case "heading" | "state_since":
+                return self.column("me", attribute)
             case "ally":
-                return View("ally", self.math.let("tile.ally.index[lane] >= 0", bool))
+                return View("ally", self.math.compare(">=", self.column("tile.ally", "index"), 0))
             case "sighting":
-                return View("sighting", self.math.let("me.seen_turn[lane] > 0", bool))
+                return View("sighting", self.math.compare(">", self.column("me", "seen_turn"), 0))
             case "state":
                 return View("state") if self.setting.states else None
+            case "sees":
+                return Builtin(self._sees)
+            case "mark":
+                return Builtin(lambda name: self.geometry.nearest_marked(*self._cell("me"), name))
         raise Obstacle(f"it reads me.{attribute}")

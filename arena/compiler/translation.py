@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Mapping
 from typing import NamedTuple
 
+from arena.board.steps import ANY_STEP, GRAB, LEAVE, STAY
 from arena.compiler import numpy_numbers
 from arena.compiler.arithmetic import Arithmetic
 from arena.compiler.code import number
@@ -16,18 +17,19 @@ from arena.compiler.values import Choice, Obstacle, Value, View, describe, is_nu
 from arena.compiler.variables import Variable
 from arena.limits import MAX_NODES
 from arena.trees.layout import Place, Way
-from arena.trees.steps import ANY_STEP, GRAB, STAY
 
 NEXT_NODES = "<children>"
 METHODS = {Way.TEST: "is_true", Way.SWITCH: "branch_index", Way.ACT: "moves"}
 LOOP = """\
 def loop(tile, me, target, integers, reals, node):
+    unaliased()
     {before}
-    visits = int16(0)
+    visits = fogged = int16(0)
     for lane in lanes(tile):
         here = tile.at[lane] == node
         {body}
         visits = int16(visits + here)
+    tile.fogged = fogged
     return visits
 """
 ONE_AT_A_TIME = ["if not here: continue", "rounds = 0"]
@@ -55,13 +57,16 @@ def translate(
     except DeadEnd:
         raise Obstacle("it always raises, or never returns") from None
     if place.way is Way.ACT:
-        stores = _offer(math, answer, GRAB if setting.may_grab else ANY_STEP)
+        stores = _offer(math, answer, GRAB if setting.may_grab else LEAVE)
     else:
         stores = _go_on(run, place, answer)
     if run.access.regions or math.unsure is not False:
         raise Obstacle("it needs memory, which the engine does not yet provide")
     for column, value in stores.items():
         math.emit(f"tile.{column}[lane] = select(here, int16({number(value).name}), tile.{column}[lane])")
+    if math.blinded is not False:
+        cut_short = math.both(math.blinded, math.negate(math.raised))
+        math.emit(f"fogged = int16(fogged + (here & {number(cut_short).name}))")
     body = ONE_AT_A_TIME * math.is_scalar + math.lines()
     source = LOOP.format(before="\n    ".join(parameters.statements), body="\n        ".join(body))
     can_grab = place.way is Way.ACT and number(answer).high >= GRAB
@@ -87,9 +92,10 @@ def _ended(math: Arithmetic, otherwise: Value) -> Value:
     return math.select(math.unsure, UNSURE, math.select(math.raised, RAISED, otherwise))
 
 
-def _offer(math: Arithmetic, moves: Value, highest: int) -> dict[str, Value]:
+def _offer(math: Arithmetic, moves: Value, ending: int) -> dict[str, Value]:
     """An action leaves its games where they are, so that `at` ends as the leaf's number."""
-    math.raise_if(math.outside(moves, STAY, highest))
+    wrong = math.both(math.outside(moves, STAY, ANY_STEP), math.compare("!=", moves, ending))
+    math.raise_if(math.outside(moves, STAY, GRAB) if ending == GRAB else wrong)
     failed = math.either(math.raised, math.unsure)
     stores = {"moves": math.select(math.either(math.blinded, failed), STAY, moves)}
     if failed is not False:

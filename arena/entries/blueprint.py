@@ -3,20 +3,23 @@
 import random
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from arena.board.board import Board
-from arena.compiler.program import CompiledNode, Program
+from arena.board.eyes import Eyes
+from arena.compiler.program import CompiledNode, NodeLoop, Program
 from arena.compiler.situation import Setting
 from arena.compiler.source import deciding_code
 from arena.compiler.tree import TreeCompiler
 from arena.compiler.values import Obstacle
 from arena.entries.tree import Tree, TreeSource
-from arena.errors import InputError, located
+from arena.errors import InputError, blame, located
 from arena.trees.actions import Grab
 from arena.trees.layout import Layout, Place, Way, overrides
 from arena.trees.mob import SCENE_STATES
 from arena.trees.outline import Outline, outline_of
+from arena.trees.places import Leave, WithPlaces
 from arena.usercode.generators import generator_states, seeded_generators
 from arena.usercode.modules import user_errors
 from arena.usercode.patches import patches_refused
@@ -41,13 +44,23 @@ class Blueprint:
     description: str
     params: dict[str, object]
     nearest: bool
+    eyes: Eyes | None
     outline: Outline
     program: Program | None
     hindrances: tuple[Hindrance, ...]
     grabbing_nodes: frozenset[int]
-    """The nodes that may end in a grab."""
+    """The nodes that may grab; for a hunter, those that may leave."""
     board: Board | None = None
     """The only board that it holds for; None if it holds for every open grid."""
+
+    @cached_property
+    def loops(self) -> list[NodeLoop]:
+        return [node.loop for node in self.program.nodes if node.loop] if self.program else []
+
+    @cached_property
+    def reads(self) -> frozenset[str]:
+        """The columns and tables that its loops read."""
+        return frozenset().union(*(loop.reads for loop in self.loops))
 
     def numbered_as(self, other: "Blueprint") -> "Blueprint":
         """A run has one outline for a tree. Where build() gives it another shape, its nodes have no numbers."""
@@ -61,11 +74,11 @@ class StandIn(ReadOnly):
     """A character to build a tree for, which notes whether the building looked at it."""
 
     def __init__(self, name: str, x: int, y: int, board: Board) -> None:
-        vars(self).update(name=name, x=x, y=y, board=board, grid=board.grid, was_read=False, rng=random.Random(0))
+        vars(self).update(name=name, x=x, y=y, board=board, was_read=False, board_was_read=False, rng=random.Random(0))
 
     def __getattribute__(self, attribute: str) -> object:
-        if not attribute.startswith("__") and attribute != "was_read":
-            vars(self)["was_read"] = True
+        if not attribute.startswith("__") and not attribute.endswith("was_read"):
+            vars(self)["board_was_read" if attribute in ("board", "grid", "width", "height") else "was_read"] = True
         return super().__getattribute__(attribute)
 
 
@@ -86,7 +99,7 @@ class Specimen:
             self.layout = Layout(root, tree.path)
             self.layout.check_playable(in_scene=or_scene and self.layout.is_for_the_scene)
             self.outline = outline_of(self.layout)
-        self._refuse_grabbing_hunter()
+        self._check_role_and_places()
 
     def _build_and_watch(self) -> object:
         state = self._state = SharedState([self.tree])
@@ -106,7 +119,9 @@ class Specimen:
     def blueprint(self, fog: bool = False) -> Blueprint:
         tree, layout = self.tree, self.layout
         states = SCENE_STATES if layout.is_for_the_scene else tuple(layout.states)
-        setting = Setting(fog, may_grab=self.role == "wumpus", states=states)
+        setting = Setting(
+            fog, may_grab=self.role == "wumpus", states=states, walls=self.board.has_walls, eyes=bool(tree.eyes)
+        )
         hindrances = [Hindrance(None, located(f"build() {self.varies}", tree.path, None))] if self.varies else []
         nodes: list[CompiledNode] = []
         grabbing = set()
@@ -125,11 +140,12 @@ class Specimen:
             tree.description,
             params,
             tree.nearest,
+            tree.eyes,
             self.outline,
             program,
             tuple(hindrances),
             frozenset(grabbing),
-            self.board if self.board.name else None,
+            self.board if self.board.name or self.me.board_was_read or self.target.board_was_read else None,
         )
 
     def _compiled(self, setting: Setting) -> list[CompiledNode | Obstacle]:
@@ -148,10 +164,16 @@ class Specimen:
         reason = f"{type(place.node).__name__} is not compiled, because {obstacle.reason}"
         return Hindrance(place.number, located(reason, path, line))
 
-    def _refuse_grabbing_hunter(self) -> None:
-        for place in self.layout.places if self.role == "hunter" else ():
-            if isinstance(place.node, Grab) and not overrides(place.node, Grab, "moves"):
-                raise InputError("a hunter can't Grab; only a Wumpus may", self.tree.path, place.line)
+    def _check_role_and_places(self) -> None:
+        for place in self.layout.places:
+            node = place.node
+            with blame(self.tree.path, place.line):
+                if self.role == "hunter" and isinstance(node, Grab) and not overrides(node, Grab, "moves"):
+                    raise InputError("a hunter can't Grab; only a Wumpus may")
+                if self.role == "wumpus" and type(node) is Leave:
+                    raise InputError("a Wumpus can't Leave; only a hunter may")
+                if isinstance(node, WithPlaces):
+                    node.check_places(self.board)
 
 
 def examine(source: TreeSource, role: str, fog: bool = False, board: Board = USUAL_BOARD) -> Blueprint:

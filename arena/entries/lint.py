@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from arena.board.board import Board
+from arena.board.steps import aligned
 from arena.compiler.source import deciding_code
 from arena.entries.blueprint import Blueprint, Specimen
 from arena.entries.calls import python_syntax
@@ -18,7 +19,7 @@ from arena.limits import MAX_GRID
 from arena.trees.decisions import Bearing, DistanceDecision, Every, IsColocated, IsVisible, IsWithin, SawRecently
 from arena.trees.layout import Place, Way
 from arena.trees.states import ChangeState, IsState
-from arena.world import Character, in_line
+from arena.world import Character
 
 GEOMETRIC = (IsVisible, IsColocated, IsWithin, DistanceDecision, Bearing)
 Offset = tuple[int, int]
@@ -109,7 +110,7 @@ class _Reach:
         if type(node) in GEOMETRIC and node.me is self.specimen.me and node.target is self.specimen.target:
             taken = _branches_taken(place, known.offsets)
             return [known._replace(offsets=[offset for offset in taken if taken[offset] == each]) for each in branches]
-        if type(node) is SawRecently and all(in_line(*offset) for offset in known.offsets):
+        if type(node) is SawRecently and all(aligned(*offset) for offset in known.offsets):
             return [known, None]
         if type(node) is Every and known.multiple_of % node.turns == 0:
             return [known, None]

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from uuid import UUID, uuid4
 
 from arena import validate
+from arena.board.eyes import Eyes, read_eyes
 from arena.entries.construction import name_arguments
 from arena.entries.tree_file import read_tree_file
 from arena.entries.tree_spec import TARGET_RULES
@@ -33,6 +34,7 @@ class Tree:
     params: dict[str, object]
     nearest: bool
     """Whether its target is simply the nearest opponent, in line or not."""
+    eyes: Eyes | None
     build: Callable[[Character, Character], DecisionTreeNode]
     code: tuple[Build | ModuleType, ...]
     """The users' code that building and playing it may run."""
@@ -99,7 +101,9 @@ class TreeSource:
         modules = run_modules(self.node_files, self.neighbours)
         params = self._params(file.params)
         build = partial(file.build, catalog=Catalog(modules), params=params)
-        return Tree(file.path, file.description, params, file.target == "nearest", build, modules)
+        return Tree(
+            file.path, file.description, params, file.target == "nearest", file.eyes_with(params), build, modules
+        )
 
     def _load_python(self) -> Tree:
         with user_errors(self.file.path):
@@ -115,12 +119,13 @@ class TreeSource:
             except TypeError:
                 raise InputError(f"build{signature} must take (me, target), and give any more a default") from None
             rule = validate.one_of("target", getattr(function, "target", TARGET_RULES[0]), TARGET_RULES)
+            eyes = read_eyes(getattr(function, "eyes", None), params)
         description = first_line(getattr(function, "func", function).__doc__ or (module.__doc__ if module else None))
         # Defaults are left to the function, so that a mutable one is reset with its other state.
         build = partial(
             _call_build, function, {name: params[name] for name in params if params[name] is not defaults[name]}
         )
-        return Tree(self.file.path, description, params, rule == "nearest", build, (function,))
+        return Tree(self.file.path, description, params, rule == "nearest", eyes, build, (function,))
 
     def _params(self, defaults: Mapping[str, object]) -> dict[str, object]:
         given = name_arguments(self.name, list(defaults), self.arguments)

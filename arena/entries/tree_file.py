@@ -25,7 +25,7 @@ from arena.files import File
 from arena.limits import MAX_LEVELS, MAX_NODES
 from arena.trees.layout import TOO_MANY_LEVELS, TOO_MANY_NODES
 
-FILE_KEYS = ("description", "params", "target", "states", "tree")
+FILE_KEYS = ("description", "params", "target", "eyes", "states", "tree")
 FORMS = {"if": ("then", "else"), "switch": ("cases",), "choose": ("weights",)}
 ALL_NODE_KEYS = [key for head, rest in FORMS.items() for key in (head, *rest)]
 
@@ -49,7 +49,9 @@ def read_tree_file(file: File) -> TreeSpec:
             name=PurePath(file.path).stem,
             path=file.path,
             description=_text(items, "description").strip(),
-            params={name: plain_value(name, item) for name, item in _section(items, "params").items()},
+            params=_values(items, "params"),
+            eyes=_values(items, "eyes") if "eyes" in items else None,
+            eyes_line=document.key_lines.get("eyes"),
             target=target,
             tree=reader.read(items["tree"], 1),
             states={name: reader.read(item, 1) for name, item in _section(items, "states").items()},
@@ -58,6 +60,10 @@ def read_tree_file(file: File) -> TreeSpec:
 
 def _text(items: dict[str, Item], key: str) -> str:
     return plain_text(key, items[key]) if key in items else ""
+
+
+def _values(items: dict[str, Item], key: str) -> dict[str, object]:
+    return {name: plain_value(name, item) for name, item in _section(items, key).items()}
 
 
 def _section(items: dict[str, Item], key: str) -> dict[str, Item]:

@@ -12,6 +12,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
+from arena.board.eyes import Eyes, read_eyes
 from arena.entries.construction import make_node, name_arguments
 from arena.entries.document import Scalar
 from arena.errors import InputError, blame
@@ -93,11 +94,13 @@ class TreeSpec:
     states: Mapping[str, NodeSpec] = field(default_factory=dict)
     params: Mapping[str, Any] = field(default_factory=dict)
     target: str = TARGET_RULES[0]
+    eyes: Mapping[str, object] | None = None
     description: str = ""
     name: str = "tree"
     """Its name as an entry."""
     path: str = "<tree>"
     """Where mistakes in it are said to be."""
+    eyes_line: int | None = None
 
     def __post_init__(self) -> None:
         states = MappingProxyType({name: _as_node(root) for name, root in self.states.items()})
@@ -134,9 +137,14 @@ class TreeSpec:
         lines = [f"description: {_scalar(self.description)}"] if self.description else []
         lines += [f"params: {_flow(self.params)}"] if self.params else []
         lines += [f"target: {self.target}"] if self.target != TARGET_RULES[0] else []
+        lines += [] if self.eyes is None else [f"eyes: {_flow(self.eyes)}"]
         lines += ["states:"] if self.states else []
         lines += [f"  {line}" for name, root in self.states.items() for line in root.lines(f"{_scalar(name)}:")]
         return "\n".join([*lines, *self.tree.lines("tree:"), ""])
+
+    def eyes_with(self, params: Mapping[str, object]) -> Eyes | None:
+        with blame(self.path, self.eyes_line):
+            return read_eyes(self.eyes, params)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         Path(path).write_text(self.text, encoding="utf-8")

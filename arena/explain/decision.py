@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NoReturn
 
 from arena import validate
+from arena.board.steps import aligned, manhattan
 from arena.entries.blueprint import NAMES, OPPONENT
 from arena.entries.tree import Tree
 from arena.errors import InputError, unknown
@@ -17,7 +18,7 @@ from arena.trees.nodes import checked_branch
 from arena.trees.outline import outline_of
 from arena.trees.states import ChangeState, KeepState
 from arena.usercode.modules import user_errors
-from arena.world import Character, Hidden, Sighting, WorldState, in_line
+from arena.world import Character, Hidden, Sighting, WorldState
 
 
 @dataclass(frozen=True)
@@ -99,12 +100,14 @@ def _characters(role: str, situation: Situation) -> tuple[Character, Character]:
     here, there = situation.cells if role == "wumpus" else situation.cells[::-1]
     me, target = Character(NAMES[role], *here), Character(NAMES[OPPONENT[role]], *there)
     dx, dy = there[0] - here[0], there[1] - here[1]
-    if in_line(dx, dy):
+    if aligned(dx, dy):
         me.sighting = Sighting(*there, situation.turn)
     if situation.fog is not None:
         from arena.game.rules import shows_through_fog  # it brings NumPy, which is slow to import
 
-        target = target if shows_through_fog(dx, dy, situation.fog) else _InTheFog(target.name)
+        target = (
+            target if shows_through_fog(aligned(dx, dy), manhattan(dx, dy), situation.fog) else _InTheFog(target.name)
+        )
     for character in WorldState([me, target]):
         character.grid, character.turn = situation.grid, situation.turn
     return me, target

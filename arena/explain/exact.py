@@ -1,17 +1,20 @@
 """Exact values for the matchups of a stored run."""
 
+from functools import cache, partial
+
 import pandas as pd
 
+from arena.board.board import Board
 from arena.entries.blueprint import examine
 from arena.errors import InputError
 from arena.game.matchup import Contender
 from arena.game.rules import RULES_VERSION
 from arena.progress import Progress
-from arena.solver.matchups import Survey, by_quarry, table
-from arena.solver.phases import nodes_that_read
-from arena.solver.refusals import count_states, program_of
+from arena.solver.matchups import Solver, by_quarry, table
+from arena.solver.phases import nodes_that_read_the_turn
+from arena.solver.refusals import Unsolvable, count_states, program_of
 from arena.store.folder import RunFolder
-from arena.store.manifest import OK, Manifest, MatchupKey, StoredEntry
+from arena.store.manifest import OK, Manifest, MatchupKey
 
 # Work is counted in steps, each of one position through one turn. It is an estimate, so that equal runs get equal
 # reports on any machine. A moment leaves time for the solver's loops to be compiled.
@@ -29,49 +32,46 @@ def exact_for_run(run: RunFolder, force: bool, progress: Progress | None = None)
     manifest = run.manifest
     if not force and len(manifest.wumpuses) + len(manifest.hunters) > MOST_ENTRIES_IN_A_MOMENT:
         return None
-    wumpuses = {name: _contender(entry, "wumpus", manifest) for name, entry in manifest.wumpuses.items()}
-    hunters = {name: _contender(entry, "hunter", manifest) for name, entry in manifest.hunters.items()}
-    survey = Survey(wumpuses, hunters, manifest.settings)
-    refusals = survey.refusals(manifest.matchups)
+    solver = Solver(cache(partial(_contender, manifest)), manifest.settings)
+    refusals = solver.refusals(manifest.matchups)
     solvable = [key for key in manifest.matchups if key not in refusals]
-    chosen = solvable if force else _within_a_moment(survey, solvable)
-    answers = survey.solve(chosen, progress or Progress(show_bar=False), find_losses=False) if chosen else {}
+    chosen = solvable if force else _within_a_moment(solver, solvable)
+    answers = solver.solve(chosen, progress or Progress(show_bar=False), find_losses=False) if chosen else {}
     rows = table(
         manifest.matchups, {**dict.fromkeys(solvable, NOT_IN_A_MOMENT), **refusals, **answers}, manifest.settings
     )
     return rows if force or (rows.status == OK).any() else None
 
 
-def _contender(entry: StoredEntry, role: str, manifest: Manifest) -> Contender | str:
-    if entry.status != OK:
-        return entry.status
+def _contender(manifest: Manifest, role: str, name: str, board: Board) -> Contender:
+    source = manifest.side(role)[name].trees[0]
     if manifest.rules_version != RULES_VERSION:
-        return f"the run was played under rules version {manifest.rules_version}, not {RULES_VERSION}"
-    if entry.trees[0].runs_code:
-        return f"{entry.name} needs Python code, which a report never runs; `arena solve` does"
+        raise Unsolvable(f"the run was played under rules version {manifest.rules_version}, not {RULES_VERSION}")
+    if source.runs_code:
+        raise Unsolvable(f"{name} needs Python code, which a report never runs; `arena solve` does")
     try:
-        source = entry.trees[0]
-        return Contender(source, examine(source, role, fog=manifest.settings.fog is not None))
+        return Contender(source, examine(source, role, manifest.settings.fog is not None, board))
     except InputError as error:
-        return str(error)
+        raise Unsolvable(str(error)) from None
 
 
-def _within_a_moment(survey: Survey, keys: list[MatchupKey]) -> list[MatchupKey]:
+def _within_a_moment(solver: Solver, keys: list[MatchupKey]) -> list[MatchupKey]:
     """All the Wumpuses against a hunter or none, so that they can be compared; the cheapest first."""
     chosen, spent = [], 0
-    for steps, group in sorted(((_steps(survey, group), group) for group in by_quarry(keys)), key=lambda each: each[0]):
+    for steps, group in sorted(((_steps(solver, group), group) for group in by_quarry(keys)), key=lambda each: each[0]):
         spent += steps
         if spent <= MOMENT:
             chosen += group
     return chosen
 
 
-def _steps(survey: Survey, group: list[MatchupKey]) -> int:
-    positions, turns = group[0].grid ** 4, survey.settings.max_turns
-    hunter = survey.trees(group[0])[1]
+def _steps(solver: Solver, group: list[MatchupKey]) -> int:
+    board = solver.settings.board(group[0])
+    positions, turns = (board.width * board.height) ** 2, solver.settings.max_turns
+    hunter = solver.trees(group[0])[1]
     steps = _set_up(hunter, positions, turns) + TURNS_FOR_THE_BEST * (_states(hunter) * positions + STEPS_PER_TURN)
     for key in group:
-        wumpus = survey.trees(key)[0]
+        wumpus = solver.trees(key)[0]
         steps += _set_up(wumpus, positions, turns)
         steps += turns * (_states(wumpus) * _states(hunter) * positions + STEPS_PER_TURN)
     return steps
@@ -85,6 +85,6 @@ def _states(tree: Contender) -> int:
 def _set_up(tree: Contender, positions: int, turns: int) -> int:
     program = program_of(tree)
     # A built-in node tells at most five kinds of turn apart, and no other kind of node gets here.
-    phases = min(turns, 5 ** len(nodes_that_read("turn", program)))
+    phases = min(turns, 5 ** len(nodes_that_read_the_turn(program)))
     walk = len(program.nodes) * (TURNS_PER_PHASE * positions // 8 + STEPS_PER_NODE)
     return phases * count_states(program) * (walk + TURNS_PER_PHASE * positions)

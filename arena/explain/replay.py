@@ -11,8 +11,9 @@ import pyarrow.compute as pc
 
 from arena.entries.blueprint import examine
 from arena.errors import InputError, located
-from arena.game.matchup import ERRORS, NONE, ROLES, Contender, Fault, Matchup, Outcome, Results, deal
-from arena.game.plain.engine import Game, Recorder
+from arena.game.dealing import deal
+from arena.game.matchup import ERRORS, NONE, ROLES, Contender, Fault, Matchup, Outcome, Results
+from arena.game.plain.engine import Match, Recorder
 from arena.game.plain.piece import Piece
 from arena.game.rules import RULES_VERSION
 from arena.runner.chunk import Chunk, play_chunk
@@ -182,11 +183,9 @@ def _play(
 
 
 def _trace(matchup: Matchup, games: range) -> tuple[Results, pa.Table]:
-    game = Game(matchup, games, record=True)
-    tracer = game.recorder = _Tracer(matchup)
-    game.play(0)
+    results = Match(matchup, games, tracer := _Tracer(matchup)).play()
     entered = pa.array(np.array(tracer.entered, np.int16))
-    return game.finish(), pa.concat_tables(moves_tables(tracer.log())).append_column("entered", entered)
+    return results, pa.concat_tables(moves_tables(tracer.log())).append_column("entered", entered)
 
 
 class _Tracer(Recorder):
@@ -200,8 +199,8 @@ class _Tracer(Recorder):
             for contender in matchup.contenders
         ]
 
-    def add(self, piece: Piece, *row: Any, **marks: Any) -> None:
-        super().add(piece, *row, **marks)
+    def moved(self, piece: Piece, *row: Any, **marks: Any) -> None:
+        super().moved(piece, *row, **marks)
         counts, visits = self._counts[piece.seat.tree], piece.walker.visits
         self.entered.append(next((number for number, count in counts.items() if visits[number] > count), NONE))
         if self.entered[-1] != NONE:

@@ -2,26 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from arena.board.board import Board
-from arena.entries.blueprint import Blueprint
-from arena.entries.tree import TreeSource
-from arena.game import dealing, randomness
-from arena.game.log import TurnLog
 from arena.game.rules import Rules
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from arena.entries.blueprint import Blueprint
+    from arena.entries.tree import TreeSource
+    from arena.game.log import TurnLog
 
 ROLES = ("wumpus", "hunter")
 NONE = -1
 """In a column of numbers: no node, no state or no captor."""
-GAME, TURN, SEAT = range(3)
-"""The items of an activity, by which another process follows the Python engine."""
+GAME, TURN, SEAT, EARLIER_TURNS = range(4)
+"""What the Python engine is doing, for another process to follow. TURN is 0 while trees are built."""
 
 
 class Outcome(IntEnum):
@@ -97,31 +98,6 @@ class Matchup:
         return wumpuses + [Seat(True, agent, first + agent % second) for agent in range(self.hunters)]
 
 
-class Deal(NamedTuple):
-    """What chance gives each game before its first turn."""
-
-    keys: NDArray[np.uint32]
-    xs: NDArray[np.int16]
-    ys: NDArray[np.int16]
-
-
-def deal(
-    matchup: Matchup,
-    games: range,
-    deal_keys: Callable[..., None] = dealing.deal_keys,
-    deal_cells: Callable[..., None] = dealing.deal_cells,
-) -> Deal:
-    """The compiled engine passes its own forms of the two functions."""
-    shape = matchup.characters, len(games)
-    keys, xs, ys = np.empty((2, len(games)), np.uint32), np.empty(shape, np.int16), np.empty(shape, np.int16)
-    deal_keys(randomness.word(matchup.seed), matchup.seed >> 32, games.start, keys)
-    if matchup.rules.start is None:
-        deal_cells(keys, matchup.board.grid, matchup.wumpuses, xs, ys)
-    else:
-        xs[:], ys[:] = np.array(matchup.rules.start).T[:, :, np.newaxis]
-    return Deal(keys, xs, ys)
-
-
 class Fault(NamedTuple):
     """An exception that ended a game."""
 
@@ -141,7 +117,7 @@ class Stop(Fault):
     __slots__ = ()
 
 
-CellCounts = NDArray[np.int64]
+CellCounts: TypeAlias = "NDArray[np.int64]"
 """Two rows: the cells on which hunters were caught, ascending, and how many on each."""
 
 
@@ -169,6 +145,8 @@ class Results:
 
     @classmethod
     def blank(cls, matchup: Matchup, games: int) -> Results:
+        import numpy as np  # a single decision, as `show` makes, does without it
+
         nodes = sum(len(contender.blueprint.outline) for contender in matchup.contenders)
         return cls(
             turns=np.zeros(games, np.int32),
@@ -185,6 +163,8 @@ class Results:
         return [fault for fault in self.faults if isinstance(fault, Stop)]
 
     def captures_by_cell(self) -> CellCounts:
+        import numpy as np
+
         if self.cell_counts is not None:
             return self.cell_counts
         cells = np.zeros(0, np.int32) if self.capture_cells is None else self.capture_cells.ravel()

@@ -8,8 +8,8 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import Any
 
-TURNS_PER_BLOCK = 4
-"""One block of the generator serves four turns."""
+TURNS_PER_ROUND = 4
+"""A round is the turns that one output of the generator serves."""
 
 ROLLS = 12
 """One, two, three and four all divide it, so one digit in this base settles any pick among steps."""
@@ -23,26 +23,26 @@ def word(value: Any) -> Any:
     return value & 0xFFFFFFFF
 
 
-def _round(a: Any, b: Any, rotation: int) -> tuple[Any, Any]:
+def _mix(a: Any, b: Any, rotation: int) -> tuple[Any, Any]:
     a = word(a + b)
     return a, word(word(word(b << rotation) | word(b >> 32 - rotation)) ^ a)
 
 
-def _four_rounds(a: Any, b: Any, rotations: tuple[int, int, int, int], key_a: Any, key_b: Any) -> tuple[Any, Any]:
-    a, b = _round(a, b, rotations[0])
-    a, b = _round(a, b, rotations[1])
-    a, b = _round(a, b, rotations[2])
-    a, b = _round(a, b, rotations[3])
+def _four_mixes(a: Any, b: Any, rotations: tuple[int, int, int, int], key_a: Any, key_b: Any) -> tuple[Any, Any]:
+    a, b = _mix(a, b, rotations[0])
+    a, b = _mix(a, b, rotations[1])
+    a, b = _mix(a, b, rotations[2])
+    a, b = _mix(a, b, rotations[3])
     return word(a + key_a), word(b + key_b)
 
 
 def threefry(key0: Any, key1: Any, counter0: Any, counter1: Any) -> tuple[Any, Any]:
     key2 = word(key0 ^ key1 ^ 0x1BD11BDA)
     a, b = word(counter0 + key0), word(counter1 + key1)
-    a, b = _four_rounds(a, b, (13, 15, 26, 6), key1, word(key2 + 1))
-    a, b = _four_rounds(a, b, (17, 29, 16, 24), key2, word(key0 + 2))
-    a, b = _four_rounds(a, b, (13, 15, 26, 6), key0, word(key1 + 3))
-    return _round(a, b, 17)
+    a, b = _four_mixes(a, b, (13, 15, 26, 6), key1, word(key2 + 1))
+    a, b = _four_mixes(a, b, (17, 29, 16, 24), key2, word(key0 + 2))
+    a, b = _four_mixes(a, b, (13, 15, 26, 6), key0, word(key1 + 3))
+    return _mix(a, b, 17)
 
 
 def identity(is_hunter: bool, index: int) -> int:
@@ -50,22 +50,22 @@ def identity(is_hunter: bool, index: int) -> int:
     return is_hunter * 0x8000 + index
 
 
-def step_words(key0: Any, key1: Any, block: Any, agent: int) -> tuple[Any, Any]:
-    """The words for a block's steps: that of the Wumpus with this index, and that of the hunter."""
-    return threefry(key0, key1, block, word(STEP_STREAM << 16 | agent))
+def step_words(key0: Any, key1: Any, round_: Any, agent: int) -> tuple[Any, Any]:
+    """The words for a round's steps: that of the Wumpus with this index, and that of the hunter."""
+    return threefry(key0, key1, round_, word(STEP_STREAM << 16 | agent))
 
 
 def step_rolls(step_word: Any) -> tuple[Any, Any, Any, Any]:
-    """A roll for each turn of a block: the first digits, in base ROLLS, of the word's upper 28 bits as a fraction."""
+    """A roll for each turn of a round: the first digits, in base ROLLS, of the word's upper 28 bits as a fraction."""
     first = word(word(step_word >> 4) * ROLLS)
     second = word(word(first & 0xFFFFFFF) * ROLLS)
     third = word(word(second & 0xFFFFFFF) * ROLLS)
     return first >> 28, second >> 28, third >> 28, word(word(third & 0xFFFFFFF) * ROLLS) >> 28
 
 
-def draw_luck(key0: Any, key1: Any, block: Any, who: int, stream: int) -> tuple[Any, Any, Any, Any]:
-    """16 bits for each turn of a block, from one of a character's streams for random nodes."""
-    a, b = threefry(key0, key1, block, word(stream << 16 | who))
+def draw_luck(key0: Any, key1: Any, round_: Any, who: int, stream: int) -> tuple[Any, Any, Any, Any]:
+    """16 bits for each turn of a round, from one of a character's streams for random nodes."""
+    a, b = threefry(key0, key1, round_, word(stream << 16 | who))
     return a & 0xFFFF, a >> 16, b & 0xFFFF, b >> 16
 
 

@@ -1,17 +1,19 @@
-"""The rules: their settings, and small pure functions that both engines call."""
+"""The rules: their settings, and small pure functions that both engines, the solver and the replays call.
+
+Those that take no board are told what they need of it, such as a distance. They have no branches, so they also run on
+arrays and as vector loops.
+"""
 
 from dataclasses import dataclass, fields
 
+from arena.board.board import Board
+from arena.board.eyes import Eyes, in_view
+from arena.board.steps import GRAB, LEAVE
 from arena.game.randomness import ROLLS
-from arena.limits import MAX_GRID
-from arena.trees.steps import EAST, NORTH, SOUTH, WEST
-from arena.world import in_line, manhattan
 
 RULES_VERSION = 1
 """Changes whenever a seed would play out differently."""
-
-OUT_OF_LINE = 2 * MAX_GRID
-"""More than any distance."""
+FAR = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -27,18 +29,41 @@ class Rules:
 RULE_NAMES = tuple(field.name for field in fields(Rules))
 
 
-def remoteness(dx: int, dy: int, lines_first: bool) -> float:
-    """The target, or the ally, is the candidate for which this is least. Ties go to the lowest index."""
-    return manhattan(dx, dy) + OUT_OF_LINE * (lines_first & (not in_line(dx, dy)))
+def remoteness(distance: float, passed_over: bool, far: int = FAR) -> float:
+    """The target, or the ally, is the candidate for which this is least. Ties go to the lowest index.
+
+    An opponent out of view is passed over, unless the tree asks for the nearest. `far` is more than any distance.
+    """
+    return distance + far * passed_over
 
 
-def shows_through_fog(dx: int, dy: int, fog: int) -> bool:
-    return in_line(dx, dy) | (manhattan(dx, dy) <= fog)
+def is_held(is_hunter: bool, hold: bool, together: bool) -> bool:
+    """A Wumpus on a hunter's cell is always that hunter's target, so `together` need only speak of the target."""
+    return is_hunter & hold & together
 
 
-def steps_inside(x: int, y: int, edge: int) -> int:
-    """The steps that stay on the grid. `edge` is its last row and column."""
-    return NORTH * (y > 0) | SOUTH * (y < edge) | EAST * (x < edge) | WEST * (x > 0)
+def shows_through_fog(in_line: bool, distance: float, fog: int) -> bool:
+    return in_line | (distance <= fog)
+
+
+def is_known(board: Board, fog: int | None, x: int, y: int, to_x: int, to_y: int) -> bool:
+    if fog is None:
+        return True
+    in_line = board.in_line(x, y, to_x, to_y)
+    return shows_through_fog(in_line, 0 if in_line else board.distance(x, y, to_x, to_y), fog)
+
+
+def sees(board: Board, fog: int | None, eyes: Eyes | None, heading: int, x: int, y: int, to_x: int, to_y: int) -> bool:
+    """Whether a cell is in view. The target's, if so, becomes the character's sighting."""
+    return in_view(board, eyes, heading, x, y, to_x, to_y) and is_known(board, eyes and fog, x, y, to_x, to_y)
+
+
+def catches(moves: int, together: bool) -> bool:
+    return (moves == GRAB) & together
+
+
+def leaves(moves: int, on_exit: bool) -> bool:
+    return (moves == LEAVE) & on_exit
 
 
 def pick_step(offered: int, roll: int) -> tuple[int, int]:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from arena.game.compiled.cache import call
 from arena.solver import kernels
 from arena.solver.cycles import Lookout
 from arena.solver.policy import Policy
@@ -35,14 +36,14 @@ class BackwardPass:
     def __init__(
         self, wumpus: Policy | None, hunter: Policy, horizon: int, penalty: int, report: Callable[[int], None]
     ) -> None:
-        self.wumpus, self.hunter, self.board = wumpus, hunter, hunter.board
+        self.wumpus, self.hunter, self.positions = wumpus, hunter, hunter.positions
         self.horizon, self.penalty = horizon, penalty
         self._cycles: list[Cycle] = []
         self._pinned: dict[int, Floats] = {}
         self._checkpoints: dict[int, Floats] = {}
         self._recent: dict[int, Floats] = {}
         self._after = self._blank()
-        self.first: Floats = self.board.positions(self._work_back(report))[0, 0]
+        self.first: Floats = self.positions.by_coordinate(self._work_back(report))[0, 0]
         """The value of every start."""
 
     def before(self, turn: int) -> Floats:
@@ -77,7 +78,7 @@ class BackwardPass:
             clock.cover(self.horizon)
         turn, spacing = self.horizon + 1, 1
         values = self._pinned[turn] = self._blank()
-        self.board.positions(values)[:] = self.penalty
+        self.positions.by_coordinate(values)[:] = self.penalty
         room = np.clip(2 * CACHE_BYTES // values.nbytes, FEWEST_CHECKPOINTS, MOST_CHECKPOINTS)
         while turn > 1:
             turn -= 1
@@ -98,18 +99,21 @@ class BackwardPass:
         return values
 
     def _step(self, turn: int, later: Floats) -> Floats:
-        board, after, values = self.board, self._after, self._blank()
-        self.hunter.move(turn, forward=False).stencil.apply(later.swapaxes(0, 1), after.swapaxes(0, 1))
+        positions, after, values = self.positions, self._after, self._blank()
+        answer = self.hunter.move(turn, forward=False)
+        answer.stencil.apply(later.swapaxes(0, 1), after.swapaxes(0, 1))
+        if answer.exits is not None:  # a game that the hunter leaves counts as the longest
+            after += answer.exits * self._worst(turn + 1)
         if self.wumpus:
             self.wumpus.move(turn, forward=False).stencil.apply(after, values)
-            board.positions(values)[:] += 1
+            positions.by_coordinate(values)[:] += 1
         else:
             for state in range(self.hunter.states):
-                kernels.run(kernels.take_best, values[0, state], after[0, state], board.margin, board.wumpus_moves)
+                call(kernels.take_best, values[0, state], after[0, state], positions.margin, positions.wumpus_moves)
         return values
 
     def _blank(self) -> Floats:
-        return self.board.blank(self.wumpus.states if self.wumpus else 1, self.hunter.states)
+        return self.positions.blank(self.wumpus.states if self.wumpus else 1, self.hunter.states)
 
     def _worst(self, turn: int) -> int:
         return self.horizon + 1 - turn + self.penalty

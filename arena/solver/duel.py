@@ -7,14 +7,14 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from arena.game.matchup import Contender
+from arena.board.board import Board
+from arena.game.matchup import Contender, MatchupKey
 from arena.settings.values import Settings
 from arena.solver.backward import BackwardPass
 from arena.solver.forward import NEGLIGIBLE_TURNS, CaptureTimes, ForwardPass
 from arena.solver.losses import Ledger, Losses
 from arena.solver.policy import Policy
-from arena.solver.positions import Board, Floats
-from arena.store.manifest import MatchupKey
+from arena.solver.positions import Floats, Positions
 
 Report = Callable[[int], None]
 """Told how many turns of a pass are done."""
@@ -42,6 +42,10 @@ class Duel:
     @property
     def capture_rate(self) -> float:
         return self._times.rate
+
+    @property
+    def exit_rate(self) -> float:
+        return self._times.exit_rate
 
     @property
     def mean_turns(self) -> float:
@@ -73,27 +77,27 @@ class Duel:
 
     @cached_property
     def values(self) -> Floats:
-        """The mean turns from each start, at `[wumpus_x, wumpus_y, hunter_x, hunter_y]`."""
-        quarry = Quarry(self.hunter, self.key.grid, self.settings)
+        """The mean turns from each start, at `[wumpus_x, wumpus_y, hunter_x, hunter_y]`; NaN in walls."""
+        quarry = Quarry(self.hunter, self.settings.board(self.key), self.settings)
         return quarry.values(quarry.pursuer(self.wumpus))
 
     @cached_property
     def best_values(self) -> Floats:
         """As `values`, for the best possible Wumpus."""
-        return Quarry(self.hunter, self.key.grid, self.settings).values(None)
+        return Quarry(self.hunter, self.settings.board(self.key), self.settings).values(None)
 
 
 class Quarry:
-    """A hunter on a grid, with the work that all of its matchups share."""
+    """A hunter on a board, with the work that all of its matchups share."""
 
-    def __init__(self, contender: Contender, grid: int, settings: Settings, report: Report = _silent) -> None:
-        self.contender, self.settings, self.board, self._report = contender, settings, Board(grid), report
-        self.hunter = Policy(contender, self.board, settings, is_hunter=True)
-        self._start = self.board.start_odds(settings.start)
+    def __init__(self, contender: Contender, board: Board, settings: Settings, report: Report = _silent) -> None:
+        self.contender, self.settings, self.positions, self._report = contender, settings, Positions(board), report
+        self.hunter = Policy(contender, self.positions, settings, is_hunter=True)
+        self._start = self.positions.start_odds(settings.start)
         self._best: BackwardPass | None = None
 
     def pursuer(self, contender: Contender) -> Policy:
-        return Policy(contender, self.board, self.settings, is_hunter=False)
+        return Policy(contender, self.positions, self.settings, is_hunter=False)
 
     def solve(self, key: MatchupKey, contender: Contender, find_losses: bool, report: Report = _silent) -> Duel:
         wumpus, max_turns = self.pursuer(contender), self.settings.max_turns
@@ -116,23 +120,25 @@ class Quarry:
         return Duel(key, best, contender, self.contender, self.settings, times, ledger.close() if ledger else None)
 
     def values(self, wumpus: Policy | None) -> Floats:
-        inductions = (BackwardPass(wumpus, self.hunter, horizon, 0, _silent) for horizon in self._horizons(wumpus))
-        return next(each for each in inductions if np.max(self._shortfall(each)) <= NEGLIGIBLE_TURNS).first.copy()
+        passes = (BackwardPass(wumpus, self.hunter, horizon, 0, _silent) for horizon in self._horizons(wumpus))
+        enough = next(each for each in passes if np.max(self._shortfall(each)) <= NEGLIGIBLE_TURNS)
+        return np.where(self.positions.on_floor, enough.first, np.nan)
 
     def _horizons(self, wumpus: Policy | None) -> Iterator[int]:
         """A tree that reads the turn is asked about each one, so turns that no game may live to see are put off."""
         horizon = FIRST_HORIZON
-        while 2 * horizon < self.settings.max_turns and (self.hunter.phases.vary or (wumpus and wumpus.phases.vary)):
+        reads_turn = self.hunter.phases.vary or (wumpus and wumpus.phases.vary)
+        while 2 * horizon < self.settings.max_turns and reads_turn and not self.hunter.may_leave:
             yield horizon
             horizon *= HORIZON_GROWTH
         yield self.settings.max_turns
 
-    def _shortfall(self, induction: BackwardPass) -> Floats | float:
+    def _shortfall(self, backward: BackwardPass) -> Floats | float:
         """The most by which ending at the horizon understates each start: as if all games still on then escaped."""
-        rest = self.settings.max_turns - induction.horizon
+        rest = self.settings.max_turns - backward.horizon
         if rest == 0:
             return 0
-        return BackwardPass(induction.wumpus, self.hunter, induction.horizon, rest, _silent).first - induction.first
+        return BackwardPass(backward.wumpus, self.hunter, backward.horizon, rest, _silent).first - backward.first
 
     def _mean(self, by_start: Floats | float) -> float:
         return float((self._start * by_start).sum())

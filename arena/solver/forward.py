@@ -23,13 +23,19 @@ class CaptureTimes(NamedTuple):
     turns: NDArray[np.int64]
     chances: Floats
     uncaught: float
+    """In games that were still going on at the end."""
+    exited: float
 
     @property
     def rate(self) -> float:
         return float(self.chances.sum() / self._total)
 
+    @property
+    def exit_rate(self) -> float:
+        return self.exited / self._total
+
     def mean(self, max_turns: int) -> float:
-        return float(((self.turns * self.chances).sum() + max_turns * self.uncaught) / self._total)
+        return float(((self.turns * self.chances).sum() + max_turns * (self.uncaught + self.exited)) / self._total)
 
     def quantile(self, share: float) -> int | None:
         index = self.chances.cumsum().searchsorted(share - 10 * kernels.ROUNDING)
@@ -38,15 +44,16 @@ class CaptureTimes(NamedTuple):
     @property
     def _total(self) -> float:
         """One, but for rounding and what was negligible."""
-        return float(self.chances.sum() + self.uncaught)
+        return float(self.chances.sum() + self.uncaught + self.exited)
 
 
 class ForwardPass:
     def __init__(self, wumpus: Policy, hunter: Policy, start: Floats, ledger: Ledger | None) -> None:
-        self.wumpus, self.hunter, self.board, self.ledger = wumpus, hunter, hunter.board, ledger
-        self.odds, self._halfway = (self.board.blank(wumpus.states, hunter.states) for _ in range(2))
-        self.board.positions(self.odds)[0, 0] = start
-        self._shared_cells = self.board.shared_cells(self.odds)
+        self.wumpus, self.hunter, self.positions, self.ledger = wumpus, hunter, hunter.positions, ledger
+        self.odds, self._halfway = (self.positions.blank(wumpus.states, hunter.states) for _ in range(2))
+        self.positions.by_coordinate(self.odds)[0, 0] = start
+        self._exited = 0.0
+        self._shared_cells = self.positions.shared_cells(self.odds)
 
     def play(self, horizon: int, max_turns: int, report: Callable[[int], None]) -> CaptureTimes:
         """It ends early once all games are as good as over, and passes over turns that only repeat others."""
@@ -68,7 +75,7 @@ class ForwardPass:
             lookout.end_turn(self.odds)
             report(turn)
         turns = np.flatnonzero(captures[: turn + 1])
-        return CaptureTimes(turns, captures[turns], self._census())
+        return CaptureTimes(turns, captures[turns], self._census(), self._exited)
 
     def _play_turn(self, turn: int, times: int = 1) -> float:
         if self.ledger:
@@ -76,7 +83,10 @@ class ForwardPass:
         move = self.wumpus.move(turn, forward=True)
         captured = float((self._shared_cells * move.grabs).sum())
         move.stencil.apply(self.odds, self._halfway)
-        self.hunter.move(turn, forward=True).stencil.apply(self._halfway.swapaxes(0, 1), self.odds.swapaxes(0, 1))
+        answer = self.hunter.move(turn, forward=True)
+        if answer.exits is not None:
+            self._exited += float((self._halfway * answer.exits).sum())
+        answer.stencil.apply(self._halfway.swapaxes(0, 1), self.odds.swapaxes(0, 1))
         return captured
 
     def _skip_cycles(self, lookout: Lookout, ahead: range) -> int:

@@ -1,26 +1,16 @@
 """The loops that run over every position on every turn."""
 
-from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
 from numba import types, uint64
 from numba.extending import intrinsic
 
-from arena.game.compiled import cache
 from arena.solver.positions import MOVES, STRIP
 
 MOVE_COUNT = len(MOVES)
 ROUNDING = 1e-13
 """Two values whose ratio is this near to one differ only by rounding."""
-
-_COMPILED: dict[Callable[..., None], Callable[..., None]] = {}
-
-
-def run(kernel: Callable[..., None], *arguments: Any) -> None:
-    if kernel not in _COMPILED:
-        _COMPILED[kernel] = cache.entry_point(kernel, arguments)
-    _COMPILED[kernel](*arguments)
 
 
 @intrinsic

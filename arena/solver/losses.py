@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from arena.game.compiled.cache import call
 from arena.solver import kernels
 from arena.solver.backward import BackwardPass
 from arena.solver.policy import Policy
@@ -31,21 +32,21 @@ class Losses:
     """Turns lost, at `[x, y]`; likewise `by_hunter_cell`."""
     by_hunter_cell: Floats
     by_offset: Floats
-    """Turns lost with the hunter dx east and dy south of the Wumpus, at `[dx + grid - 1, dy + grid - 1]`."""
+    """Turns lost with the hunter dx east and dy south of the Wumpus, at `[dx + width - 1, dy + height - 1]`."""
 
 
 class Ledger:
     """Prices each turn's odds against the best play. Turns that have the same prices are added up first."""
 
     def __init__(self, wumpus: Policy, best: BackwardPass) -> None:
-        self.wumpus, self.best, self.board = wumpus, best, best.board
+        self.wumpus, self.best, self.positions = wumpus, best, best.positions
         self._unpriced: dict[tuple[int, int, int], tuple[int, Floats]] = {}
         self._priced: dict[int, tuple[Floats, Floats]] = {}
         """By the Wumpus's phase and state: the visits to each position, and what each move would lose there."""
         self._by_leaf = np.zeros((len(wumpus.outline), 2))
-        self._visits, self._lost, self._worst_loss = np.zeros((3, *self.board.shape))
-        self._regret = np.zeros((len(MOVES), *self.board.shape))
-        self._worst_leaf = np.zeros(self.board.shape, np.int16)
+        self._visits, self._lost, self._worst_loss = np.zeros((3, *self.positions.shape))
+        self._regret = np.zeros((len(MOVES), *self.positions.shape))
+        self._worst_leaf = np.zeros(self.positions.shape, np.int16)
 
     def add(self, turn: int, odds: Floats) -> None:
         cycle = self.best.cycle_at(turn + 1)
@@ -69,10 +70,10 @@ class Ledger:
     def close(self) -> Losses:
         self._price_the_rest()
         self._blame_leaves()
-        grid, lost = self.board.grid, self._lost
-        by_offset = np.zeros((2 * grid - 1, 2 * grid - 1))
-        for x, y in np.ndindex(grid, grid):
-            by_offset[grid - 1 - x :, grid - 1 - y :][:grid, :grid] += lost[x, y]
+        (width, height), lost = self.positions.shape[:2], self._lost
+        by_offset = np.zeros((2 * width - 1, 2 * height - 1))
+        for x, y in np.ndindex(width, height):
+            by_offset[width - 1 - x :, height - 1 - y :][:width, :height] += lost[x, y]
         return Losses(self._leaves(), self._positions(), lost.sum((2, 3)), lost.sum((0, 1)), by_offset)
 
     def _price_the_rest(self) -> None:
@@ -81,25 +82,25 @@ class Ledger:
         self._unpriced.clear()
 
     def _price(self, turn: int, odds: Floats) -> None:
-        board, phase = self.board, self.wumpus.phases.of(turn)
+        positions, phase = self.positions, self.wumpus.phases.of(turn)
         if phase not in self._priced:
             if sum(regret.nbytes for _, regret in self._priced.values()) > CACHE_BYTES:
                 self._blame_leaves()
-            self._priced[phase] = board.blank(len(odds)), board.blank(len(odds), len(MOVES))
+            self._priced[phase] = positions.blank(len(odds)), positions.blank(len(odds), len(MOVES))
         visits, regret = self._priced[phase]
         (values,), (after,) = self.best.around_move(turn)
         for mine, theirs in np.ndindex(odds.shape[:2]):
             visits[mine] += odds[mine, theirs]
             planes = regret[mine], odds[mine, theirs], after[theirs], values[theirs]
-            kernels.run(kernels.add_regret, *planes, board.margin, board.wumpus_moves)
+            call(kernels.add_regret, *planes, positions.margin, positions.wumpus_moves)
 
     def _blame_leaves(self) -> None:
         for phase, planes in self._priced.items():
-            for state, (visits, regret) in enumerate(zip(*map(self.board.positions, planes), strict=True)):
+            for state, (visits, regret) in enumerate(zip(*map(self.positions.by_coordinate, planes), strict=True)):
                 self._visits += visits
                 self._regret += regret
                 for arrival in self.wumpus.arrivals(phase, state):
-                    lost = np.zeros(self.board.shape)
+                    lost = np.zeros(self.positions.shape)
                     for odds, cost in zip(self.wumpus.move_odds(arrival), regret, strict=True):
                         lost += odds * cost
                     self._by_leaf[arrival.leaf] += (arrival.chance * visits).sum(), lost.sum()
@@ -123,8 +124,8 @@ class Ledger:
         least = np.partition(lost, -min(WORST_POSITIONS, len(lost)))[-WORST_POSITIONS:][0]
         candidates = np.flatnonzero((lost >= least) & (lost > 0))
         worst = candidates[np.argsort(-lost[candidates], kind="stable")[:WORST_POSITIONS]]
-        at = np.unravel_index(worst, self.board.shape)
+        at = np.unravel_index(worst, self.positions.shape)
         best_moves = np.array(list(MOVES))[self._regret.reshape(len(MOVES), -1)[:, worst].argmin(axis=0)]
         figures = {"visits": self._visits[at], "turns_lost": self._lost[at], "node": self._worst_leaf[at]}
-        moves = {"best_move": np.where(self.board.together[at], "grab", best_moves)}
+        moves = {"best_move": np.where(self.positions.together[at], "grab", best_moves)}
         return pd.DataFrame(dict(zip(COORDINATES, at, strict=True)) | figures | moves)

@@ -6,15 +6,16 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from arena.board.board import Board
 from arena.game.compiled.cache import announcing_compilation
-from arena.game.matchup import Contender
+from arena.game.matchup import Contender, MatchupKey
 from arena.game.rules import RULES_VERSION
 from arena.progress import Progress
 from arena.settings.values import Settings
 from arena.solver.duel import Duel, Quarry
 from arena.solver.refusals import Unsolvable, count_states, program_of, require_duel, require_memory
+from arena.stats.source import OK
 from arena.stats.summary import QUANTILES, setting_columns
-from arena.store.manifest import OK, MatchupKey
 
 Answers = dict[MatchupKey, Duel | str]
 """For a matchup that is not solved, the reason."""
@@ -22,6 +23,7 @@ Answers = dict[MatchupKey, Duel | str]
 COMPILING = "Compiling the solver and the nodes. This is done once."
 FIGURES = {
     "capture_rate": "float64",
+    "exit_rate": "float64",
     "mean_turns": "float64",
     **dict.fromkeys(QUANTILES, "Int64"),
     "best_mean_turns": "float64",
@@ -30,22 +32,14 @@ FIGURES = {
 
 
 @dataclass(frozen=True)
-class Survey:
-    """An entry is the tree that it fields in a duel, or the reason why there is none."""
-
-    wumpuses: Mapping[str, Contender | str]
-    hunters: Mapping[str, Contender | str]
+class Solver:
+    field: Callable[[str, str, Board], Contender]
+    """Given a role, an entry's name and a board, the tree that plays the duel. It may raise Unsolvable."""
     settings: Settings
 
-    @property
-    def matchups(self) -> list[MatchupKey]:
-        return self.settings.matchups(self.wumpuses, self.hunters)
-
     def trees(self, key: MatchupKey) -> tuple[Contender, Contender]:
-        wumpus, hunter = self.wumpuses[key.wumpus], self.hunters[key.hunter]
-        if isinstance(wumpus, str) or isinstance(hunter, str):
-            raise Unsolvable(wumpus if isinstance(wumpus, str) else hunter)
-        return wumpus, hunter
+        board = self.settings.board(key)
+        return self.field("wumpus", key.wumpus, board), self.field("hunter", key.hunter, board)
 
     def refusals(self, keys: Iterable[MatchupKey]) -> dict[MatchupKey, str]:
         """Those that can be told without any work."""
@@ -53,7 +47,7 @@ class Survey:
         for key in keys:
             try:
                 require_duel(key)
-                require_memory(key.grid, *(count_states(program_of(tree)) for tree in self.trees(key)))
+                require_memory(self.settings.board(key), *(count_states(program_of(tree)) for tree in self.trees(key)))
             except Unsolvable as refusal:
                 reasons[key] = str(refusal)
         return reasons
@@ -68,7 +62,7 @@ class Survey:
         ):
             for group in groups:
                 best_pass = _Pass(advance)
-                quarry = Quarry(self.trees(group[0])[1], group[0].grid, self.settings, best_pass.reach)
+                quarry = Quarry(self.trees(group[0])[1], self.settings.board(group[0]), self.settings, best_pass.reach)
                 for key in group:
                     own_pass = _Pass(advance)
                     try:
@@ -94,10 +88,10 @@ class _Pass:
 
 
 def by_quarry(keys: Iterable[MatchupKey]) -> list[list[MatchupKey]]:
-    """The matchups that share a hunter and a grid, and so a best possible Wumpus."""
+    """The matchups that share a hunter and a board, and so a best possible Wumpus."""
     groups = defaultdict(list)
     for key in keys:
-        groups[key.hunter, key.grid].append(key)
+        groups[key.hunter, key.grid, key.map].append(key)
     return list(groups.values())
 
 
@@ -112,4 +106,4 @@ def _figures(duel: Duel | str) -> tuple[object, ...]:
     if isinstance(duel, str):
         return *(None for _ in FIGURES), duel
     quantiles = (duel.quantile(float(share)) for share in QUANTILES.values())
-    return duel.capture_rate, duel.mean_turns, *quantiles, duel.best_mean_turns, duel.efficiency, OK
+    return duel.capture_rate, duel.exit_rate, duel.mean_turns, *quantiles, duel.best_mean_turns, duel.efficiency, OK

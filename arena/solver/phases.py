@@ -9,20 +9,20 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from arena.compiler.program import CompiledNode, Program
-from arena.solver.answers import NodeEvaluator
+from arena.solver.answers import TURN, NodeEvaluator
 
 BATCH = 1 << 16
 
 
-def nodes_that_read(what: str, program: Program) -> list[int]:
-    return [number for number, node in enumerate(program.nodes) if node.loop and what in node.loop.reads]
+def nodes_that_read_the_turn(program: Program) -> list[int]:
+    return [number for number, node in enumerate(program.nodes) if node.loop and TURN in node.loop.reads]
 
 
 class Phases:
     """No period is assumed: every turn is asked about, as far as the solver has to look."""
 
     def __init__(self, program: Program, evaluator: NodeEvaluator, states: int) -> None:
-        self._nodes = list(dict.fromkeys(program.nodes[number] for number in nodes_that_read("turn", program)))
+        self._nodes = list(dict.fromkeys(program.nodes[number] for number in nodes_that_read_the_turn(program)))
         self._evaluator, self._states = evaluator, np.arange(states).reshape(-1, 1, 1, 1, 1)
         self._answers: dict[Hashable, int] = {}
         self._numbers: list[dict[Hashable, int]] = [{} for _ in self._nodes]

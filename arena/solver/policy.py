@@ -6,16 +6,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from arena.board.steps import ANY_STEP
 from arena.compiler.program import RAISED
 from arena.game.matchup import Contender
-from arena.settings.values import Settings
+from arena.game.rules import Rules, catches, is_held, leaves
 from arena.solver.answers import NodeEvaluator
 from arena.solver.phases import Phases
-from arena.solver.positions import MOVE_ODDS, MOVES, Board, Floats
+from arena.solver.positions import MOVE_ODDS, MOVES, Floats, Positions
 from arena.solver.refusals import CACHE_BYTES, Unsolvable, count_states, program_of
 from arena.solver.stencil import Link, Stencil
 from arena.trees.layout import Way
-from arena.trees.steps import GRAB
 
 
 class Arrival(NamedTuple):
@@ -31,17 +31,20 @@ class Arrival(NamedTuple):
 class Move(NamedTuple):
     stencil: Stencil
     grabs: Floats
-    """By state and by shared cell, the chance of a capture. The stencil holds the rest."""
+    """By state and by shared cell, the chance of a capture."""
+    exits: Floats | None
+    """By state, a plane with the chance of leaving. The stencil holds the rest."""
 
 
 class Policy:
-    def __init__(self, contender: Contender, board: Board, settings: Settings, is_hunter: bool) -> None:
+    def __init__(self, contender: Contender, positions: Positions, rules: Rules, is_hunter: bool) -> None:
         self.name, self.outline = contender.source.name, contender.blueprint.outline
-        self.program, self.board = program_of(contender), board
+        self.program, self.positions = program_of(contender), positions
         self.states = count_states(self.program)
-        self._me, target = (board.hunter, board.wumpus) if is_hunter else (board.wumpus, board.hunter)
-        self._held = board.together if is_hunter and settings.hold else np.False_
-        self._evaluator = NodeEvaluator(self._me, target, settings.fog)
+        self._me, target = (positions.hunter, positions.wumpus) if is_hunter else (positions.wumpus, positions.hunter)
+        self._held = is_held(is_hunter, rules.hold, positions.together) & positions.on_floor
+        self._evaluator = NodeEvaluator(contender.blueprint, positions.board, rules, self._me, target)
+        self.may_leave = is_hunter and bool(contender.blueprint.grabbing_nodes) and self._me.is_exit.any()
         self.phases = Phases(self.program, self._evaluator, self.states)
         self._moves: dict[tuple[int, bool], Move] = {}
 
@@ -56,7 +59,7 @@ class Policy:
 
     def arrivals(self, turn: int, state: int) -> Iterator[Arrival]:
         entries: dict[int, Any] = defaultdict(float)
-        for arrival in self._descend(0, turn, state, ~self._held, 1.0):
+        for arrival in self._descend(0, turn, state, ~self._held & self.positions.on_floor, 1.0):
             if arrival.offered is None:
                 entries[arrival.state] = entries[arrival.state] + arrival.chance
             else:
@@ -65,14 +68,15 @@ class Policy:
             yield from self._descend(self.program.state_roots[entered], turn, entered, chance > 0, chance)
 
     def move_odds(self, arrival: Arrival) -> Iterator[Floats]:
-        """For each of MOVES, the chance of getting to the leaf and making that move. A capture is none of them."""
-        steps = arrival.offered & self.board.steps_inside(self._me)
-        chance = arrival.chance * ~self._captures(arrival)
+        """For each of MOVES, the chance of getting to the leaf and making that move, with the game going on."""
+        steps = arrival.offered & self._me.open_steps
+        chance = arrival.chance * ~self._ends(arrival)
         return (chance * odds[steps] for odds in MOVE_ODDS)
 
-    def _captures(self, arrival: Arrival) -> Any:
-        grabs = arrival.offered == GRAB
-        return grabs & self.board.together if grabs.any() else np.False_
+    def _ends(self, arrival: Arrival) -> Any:
+        if (arrival.offered <= ANY_STEP).all():
+            return np.False_
+        return catches(arrival.offered, self.positions.together) | leaves(arrival.offered, self._me.is_exit)
 
     def _descend(self, number: int, turn: int, state: int, here: Any, chance: Any) -> Iterator[Arrival]:
         """`here` marks the positions that lead to this node. A leaf that picks a state offers None."""
@@ -94,27 +98,34 @@ class Policy:
 
     def _refuse_if_raised(self, number: int, turn: int, raised: Any) -> None:
         if raised.any():
-            cells = np.unravel_index(np.broadcast_to(raised, self.board.shape).argmax(), self.board.shape)
+            cells = np.unravel_index(np.broadcast_to(raised, self.positions.shape).argmax(), self.positions.shape)
             where = "the Wumpus at {},{} and the hunter at {},{}".format(*cells)
             when = f" on turn {turn:,}" if self.phases.vary else ""
             raise Unsolvable(f"{self.name}: {self.outline[number].kind} raises an error{when} with {where}")
 
     def _build(self, turn: int, forward: bool) -> Move:
-        board, links = self.board, []
-        grabs = np.zeros((self.states, 1, board.grid**2))
+        positions, links = self.positions, []
+        grabs = np.zeros((self.states, 1, positions.cells))
+        exits = positions.blank(self.states) if self.may_leave else None
         for state in range(self.states):
-            odds: dict[int, Floats] = defaultdict(lambda: board.blank(len(MOVES)))
-            board.positions(odds[state])[0] = self._held
+            odds: dict[int, Floats] = defaultdict(lambda: positions.blank(len(MOVES)))
+            positions.by_coordinate(odds[state])[0] = self._held
             for arrival in self.arrivals(turn, state):
-                for total, part in zip(board.positions(odds[arrival.state]), self.move_odds(arrival), strict=True):
+                for total, part in zip(
+                    positions.by_coordinate(odds[arrival.state]), self.move_odds(arrival), strict=True
+                ):
                     total += part
-                grabs[state] += np.broadcast_to(arrival.chance * self._captures(arrival), board.shape)[board.together]
+                ending = np.broadcast_to(arrival.chance * self._ends(arrival), positions.shape)
+                if exits is None:
+                    grabs[state] += ending[positions.together]
+                else:
+                    positions.by_coordinate(exits[state])[:] += ending
             links += [self._link(state, entered, planes, forward) for entered, planes in odds.items()]
-        return Move(Stencil(board, links), grabs)
+        return Move(Stencil(positions, links), grabs, exits)
 
     def _link(self, state: int, entered: int, odds: Floats, forward: bool) -> Link:
         """Forward, a position needs the odds of the moves that lead to it, rather than from it."""
-        offsets, margin, span = self._me.offsets, self.board.margin, self.board.span
+        offsets, margin, span = self._me.offsets, self.positions.margin, self.positions.span
         if not forward:
             return Link(entered, state, odds[:, margin : margin + span], offsets)
         incoming = [plane[margin - offset :][:span] for plane, offset in zip(odds, offsets, strict=True)]

@@ -2,11 +2,12 @@
 
 import psutil
 
+from arena.board.board import Board
 from arena.compiler.program import Program
-from arena.game.matchup import Contender
+from arena.compiler.situation import CHARACTER_COLUMNS, TILE_COLUMNS
+from arena.game.matchup import Contender, MatchupKey
 from arena.settings.values import team_sizes
-from arena.solver.phases import nodes_that_read
-from arena.store.manifest import MatchupKey
+from arena.solver.answers import SUPPLIED
 
 CACHE_BYTES = 1 << 27
 """What each of the solver's stores may hold before it trades time for memory."""
@@ -16,6 +17,14 @@ PLANES = 24
 PLANES_PER_WUMPUS_STATE = 10
 PLANES_PER_HUNTER_STATE = 28
 PLANES_PER_PAIR_OF_STATES = 5
+
+UNSOLVABLE = {*(f"me.{name}" for name in CHARACTER_COLUMNS), *(f"tile.{name}" for name in TILE_COLUMNS)} - SUPPLIED
+MEMORIES = {
+    "seen": "remembers a sighting",
+    "heading": "depends on its heading",
+    "in_view": "has eyes that depend on its heading",
+    "since": "counts the turns in its state",
+}
 
 
 class Unsolvable(Exception):
@@ -30,9 +39,11 @@ def program_of(contender: Contender) -> Program:
     name, blueprint = contender.source.name, contender.blueprint
     if blueprint.program is None:
         raise Unsolvable(f"{name} is not pure: {blueprint.hindrances[0].reason}")
-    for number in nodes_that_read("sighting", blueprint.program):
-        kind = blueprint.outline[number].kind
-        raise Unsolvable(f"{name} remembers a sighting ({kind}); the only memory that can be solved is `states:`")
+    unsolvable = UNSOLVABLE | ({"tile.in_view"} if blueprint.eyes and not blueprint.eyes.is_all_round else set())
+    for node, outlined in zip(blueprint.program.nodes, blueprint.outline, strict=True):
+        for column in sorted(node.loop.reads & unsolvable) if node.loop else ():
+            what = next((words for part, words in MEMORIES.items() if part in column), f"reads {column}")
+            raise Unsolvable(f"{name} {what} ({outlined.kind}); the only memory that can be solved is `states:`")
     return blueprint.program
 
 
@@ -41,17 +52,17 @@ def require_duel(key: MatchupKey) -> None:
         raise Unsolvable(f"teams {key.teams} can't be solved; only 1v1 can")
 
 
-def require_memory(grid: int, wumpus_states: int, hunter_states: int) -> None:
+def require_memory(board: Board, wumpus_states: int, hunter_states: int) -> None:
     planes = (
         PLANES
         + PLANES_PER_WUMPUS_STATE * wumpus_states
         + PLANES_PER_HUNTER_STATE * hunter_states
         + PLANES_PER_PAIR_OF_STATES * wumpus_states * hunter_states
     )
-    needed, free = 8 * planes * grid**4, psutil.virtual_memory().available
+    needed, free = 8 * planes * (board.width * board.height) ** 2, psutil.virtual_memory().available
     needed += min(STORES * CACHE_BYTES, 10 * needed)
     if needed > free:
         raise Unsolvable(
-            f"a {grid:,}×{grid:,} grid is too large: it needs about {needed / 2**30:,.1f} GiB of memory, "
+            f"{board} is too large: it needs about {needed / 2**30:,.1f} GiB of memory, "
             f"and {free / 2**30:,.1f} GiB are free"
         )

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+from arena.game.compiled.cache import call
 from arena.solver import kernels
-from arena.solver.positions import MOVES, STRIP, Board, Floats
+from arena.solver.positions import MOVES, STRIP, Floats, Positions
 
 
 class Link:
@@ -22,8 +23,8 @@ class Link:
 
 
 class Stencil:
-    def __init__(self, board: Board, links: Iterable[Link]) -> None:
-        self.margin = board.margin
+    def __init__(self, positions: Positions, links: Iterable[Link]) -> None:
+        self.margin = positions.margin
         self.links = sorted(links, key=lambda link: link.source != link.target)
         """Each state's link to itself comes first, and overwrites what the target held."""
         self.nbytes = sum(link.odds.nbytes + link.rows.nbytes for link in self.links)
@@ -33,4 +34,4 @@ class Stencil:
         for link in self.links:
             how = self.margin, link.offsets, link.odds, link.rows, link.source != link.target
             for other in range(source.shape[1]):
-                kernels.run(kernels.mix, target[link.target, other], source[link.source, other], *how)
+                call(kernels.mix, target[link.target, other], source[link.source, other], *how)

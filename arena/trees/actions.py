@@ -1,10 +1,10 @@
 """The built-in actions."""
 
 from arena import validate
+from arena.board.steps import ANY_STEP, DIRECTIONS, EAST, GRAB, NORTH, SOUTH, STAY, WEST, left_of, opposite, shift
 from arena.errors import InputError, brief
 from arena.trees.nodes import ActionNode
 from arena.trees.ranges import Letters
-from arena.trees.steps import ANY_STEP, DIRECTIONS, EAST, GRAB, NORTH, SOUTH, STAY, WEST, toward
 from arena.world import Character
 
 ROUTE_LETTERS = {"N": NORTH, "S": SOUTH, "E": EAST, "W": WEST, ".": STAY}
@@ -20,11 +20,21 @@ class Search(ActionNode):
         return f"{self.me.name} searches."
 
 
-class MoveToward(ActionNode):
-    """The step that closes the longer gap to the target; both if the gaps are equal."""
+class Roam(ActionNode):
+    """Any step but straight back, unless that is the only one."""
 
     def moves(self) -> int:
-        return toward(self.target.x - self.me.x, self.target.y - self.me.y)
+        return self.me.open_steps & ~opposite(self.me.heading) or ANY_STEP
+
+    def get_action(self) -> str:
+        return f"{self.me.name} roams."
+
+
+class MoveToward(ActionNode):
+    """The way to the target: in the open, the step that closes the longer gap, or both if they are equal."""
+
+    def moves(self) -> int:
+        return self.me.way_to(self.target)
 
     def get_action(self) -> str:
         return f"{self.me.name} moves toward {self.target.name}."
@@ -41,11 +51,10 @@ class Grab(ActionNode):
 
 
 class MoveAway(ActionNode):
-    """Every step that increases the Manhattan distance to the target."""
+    """Every step that lengthens the walk to the target."""
 
     def moves(self) -> int:
-        dx, dy = self.dx, self.dy
-        return NORTH * (dy >= 0) | SOUTH * (dy <= 0) | EAST * (dx <= 0) | WEST * (dx >= 0)
+        return self.me.way_from(self.target)
 
     def get_action(self) -> str:
         return f"{self.me.name} moves away from {self.target.name}."
@@ -98,56 +107,67 @@ class Patrol(ActionNode):
 
 
 class MoveToLastSeen(ActionNode):
-    """As `MoveToward`, to my sighting; no step if I have none."""
+    """The way to my sighting; no step if I have none."""
 
     def moves(self) -> int:
         sighting = self.me.sighting
-        return STAY if sighting is None else toward(sighting.x - self.me.x, sighting.y - self.me.y)
+        return STAY if sighting is None else self.me.way_to(sighting)
 
     def get_action(self) -> str:
         return f"{self.me.name} moves to its last sighting."
 
 
 class MoveToCentre(ActionNode):
-    """As `MoveToward`, to the middle of the grid."""
+    """The way to the floor that is nearest to the middle of the board."""
 
     def moves(self) -> int:
-        middle = self.me.grid // 2
-        return toward(middle - self.me.x, middle - self.me.y)
+        return self.me.way_to(self.me.board.centre)
 
     def get_action(self) -> str:
         return f"{self.me.name} moves to the centre."
 
 
 class CutOff(ActionNode):
-    """The step that closes the gap which my ally leaves alone; without one, as `MoveToward`."""
+    """The step to the target along the axis that my ally leaves alone; without an ally, as `MoveToward`."""
 
     def moves(self) -> int:
-        dx, dy, ally = self.dx, self.dy, self.me.ally
-        if ally is None or dx == 0 or dy == 0:
-            return toward(dx, dy)
-        ally_closes_x = abs(self.target.x - ally.x) >= abs(self.target.y - ally.y)
-        return toward(0, dy) if ally_closes_x else toward(dx, 0)
+        me, target, ally = self.me, self.target, self.me.ally
+        if ally is None:
+            return me.way_to(target)
+        # Every open step either shortens a walk or lengthens it.
+        closer = me.open_steps & ~me.way_from(target)
+        ally_closes_x = abs(target.x - ally.x) >= abs(target.y - ally.y)
+        return closer & (NORTH | SOUTH if ally_closes_x else EAST | WEST) or closer
 
     def get_action(self) -> str:
         return f"{self.me.name} cuts {self.target.name} off."
 
 
 class Hide(ActionNode):
-    """The steps that leave the target's row or column; no step if I am in neither."""
+    """The steps out of line with the target, or in a corridor, away from it; no step if I am not in line."""
 
     def moves(self) -> int:
-        return (EAST | WEST) * (self.dx == 0) | (NORTH | SOUTH) * (self.dy == 0)
+        me, aside = self.me, (EAST | WEST) * (self.dx == 0) | (NORTH | SOUTH) * (self.dy == 0)
+        if not me.board.has_walls:
+            return aside
+        return (aside & me.open_steps or me.way_from(self.target)) if me.in_line_with(self.target) else STAY
 
     def get_action(self) -> str:
         return f"{self.me.name} hides from {self.target.name}."
 
 
 class FollowWall(ActionNode):
-    """The step clockwise along the edge of the grid; north until I reach it."""
+    """The step along the wall on my left. Until I reach one: north on an open grid, and straight on on a map."""
 
     def moves(self) -> int:
-        x, y, edge = self.me.x, self.me.y, self.me.grid - 1
+        me = self.me
+        if me.board.has_walls:
+            left, back = left_of(me.heading), opposite(me.heading)
+            (left_x, left_y), (back_x, back_y) = shift(left), shift(back)
+            has_passed_a_corner = not me.is_floor(me.x + left_x + back_x, me.y + left_y + back_y)
+            steps = me.open_steps if has_passed_a_corner else me.open_steps & ~left
+            return _keep_left(steps, me.heading) or left
+        x, y, edge = me.x, me.y, me.grid - 1
         if y == 0 and x < edge:
             return EAST
         if x == edge and y < edge:
@@ -159,10 +179,13 @@ class FollowWall(ActionNode):
 
 
 class Sweep(ActionNode):
-    """The next step of a tour of every cell: down the grid row by row, then back up the west edge."""
+    """The next step of a tour of every cell: on an open grid, down it row by row, then up the west edge."""
 
     def moves(self) -> int:
-        x, y, edge = self.me.x, self.me.y, self.me.grid - 1
+        me = self.me
+        if me.board.has_walls:
+            return _keep_left(me.board.passage_steps(me.x, me.y), me.heading)
+        x, y, edge = me.x, me.y, me.grid - 1
         if x == 0:
             return NORTH if y > 0 else EAST
         if edge % 2 == 0 and y >= edge - 1:
@@ -176,3 +199,9 @@ class Sweep(ActionNode):
 
     def get_action(self) -> str:
         return f"{self.me.name} sweeps the grid."
+
+
+def _keep_left(steps: int, heading: int) -> int:
+    """The leftmost of these steps. In a maze without loops, that passes every cell."""
+    left = left_of(heading)
+    return steps & left or steps & heading or steps & opposite(left) or steps & opposite(heading)

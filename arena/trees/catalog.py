@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from types import ModuleType
 
 from arena.errors import InputError, unknown
-from arena.trees import actions, chance, decisions, mob, states
+from arena.trees import actions, chance, decisions, mob, places, states
 from arena.trees.nodes import ActionNode, DecisionNode, DecisionTreeNode, MultiDecision, own_parameters
 
 NodeClass = type[DecisionTreeNode]
@@ -23,7 +23,7 @@ def classes_in(module: ModuleType, imported: bool = False) -> dict[str, NodeClas
     }
 
 
-_MODULES = decisions, chance, actions, states, mob
+_MODULES = decisions, chance, actions, places, states, mob
 BUILT_IN = {name: kind for module in _MODULES for name, kind in classes_in(module).items()}
 
 

@@ -3,12 +3,13 @@
 from typing import Unpack
 
 from arena import validate
+from arena.board.steps import ANY_STEP
 from arena.trees.nodes import Branches, DecisionNode, MultiDecision
-from arena.world import Character, in_line
+from arena.world import Character
 
 
 class IsVisible(DecisionNode):
-    """The target is in my row or column, and no more than `sight` cells away."""
+    """The target is in view, and no more than `sight` steps away."""
 
     ranges = {"sight": [*range(1, 13), None]}
 
@@ -19,10 +20,7 @@ class IsVisible(DecisionNode):
         self.sight = None if sight is None else validate.number("sight", sight, 0)
 
     def is_true(self) -> bool:
-        me, target = self.me, self.target
-        return in_line(target.x - me.x, target.y - me.y) and (
-            self.sight is None or me.distance_to(target) <= self.sight
-        )
+        return self.me.sees(self.target) and (self.sight is None or self.me.distance_to(self.target) <= self.sight)
 
 
 class IsColocated(DecisionNode):
@@ -33,7 +31,7 @@ class IsColocated(DecisionNode):
 
 
 class IsWithin(DecisionNode):
-    """The Manhattan distance to the target is at most `radius`."""
+    """The walk to the target is at most `radius` steps."""
 
     ranges = {"radius": range(1, 17)}
 
@@ -94,7 +92,7 @@ class AtLastSeen(DecisionNode):
 
     def is_true(self) -> bool:
         sighting = self.me.sighting
-        return sighting is not None and self.me.distance_to(sighting) == 0
+        return sighting is not None and sighting.x == self.me.x and sighting.y == self.me.y
 
 
 class IsKnown(DecisionNode):
@@ -113,14 +111,13 @@ class AllyIsCloser(DecisionNode):
 
 
 class AtWall(DecisionNode):
-    """I am on the edge of the grid."""
+    """At least one of my four steps is blocked."""
 
     def __init__(self, me: Character, **branches: Unpack[Branches]) -> None:
         super().__init__(me, **branches)
 
     def is_true(self) -> bool:
-        me = self.me
-        return min(me.x, me.y) == 0 or max(me.x, me.y) == me.grid - 1
+        return self.me.open_steps != ANY_STEP
 
 
 class Bearing(MultiDecision):

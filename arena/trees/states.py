@@ -43,6 +43,19 @@ class IsState(DecisionNode):
         return self.me.state == self.name
 
 
+class InStateFor(DecisionNode):
+    """At least `turns` turns have passed since the one on which my state last changed."""
+
+    ranges = {"turns": range(1, 33)}
+
+    def __init__(self, me: Character, turns: int, **branches: Unpack[Branches]) -> None:
+        super().__init__(me, **branches)
+        self.turns = validate.whole("turns", turns, 0)
+
+    def is_true(self) -> bool:
+        return self.me.turn - self.me.state_since >= self.turns
+
+
 class StateMachine(DecisionTreeNode):
     """The root of a tree with states. A character starts in the first of them."""
 
@@ -58,7 +71,8 @@ class StateMachine(DecisionTreeNode):
         if isinstance(leaf, ChangeState):
             if leaf.name not in self.states:
                 raise unknown("state", leaf.name, self.states)
-            state = self.me.state = leaf.name
+            if leaf.name != state:
+                state, self.me.state, self.me.state_since = leaf.name, leaf.name, self.me.turn
         elif not isinstance(leaf, KeepState):
             return leaf
         return self.states[state].make_decision()

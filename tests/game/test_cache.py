@@ -68,10 +68,11 @@ def test_a_second_run_compiles_nothing(request):
     assert output(start(cache.folder().parent, script)) == ["9"]
 
 
-@pytest.mark.parametrize("callee", ["world.py", "game/rules.py", "game/compiled/turn.py"])
+@pytest.mark.parametrize("callee", ["board/steps.py", "game/rules.py", "game/compiled/turn.py"])
 def test_an_edit_to_anything_that_the_engine_calls_gives_another_folder(callee, monkeypatch, tmp_path):
     package = shutil.copytree(Path(arena.__file__).parent, tmp_path / "arena", ignore=shutil.ignore_patterns("*.pyc"))
-    monkeypatch.setattr(arena, "__file__", str(package / "__init__.py"))
+    monkeypatch.setattr(cache, "PACKAGE", package)
+    monkeypatch.setattr(cache, "__file__", str(package / "game/compiled/cache.py"))
     monkeypatch.setenv("ARENA_CACHE_DIR", "cache")
     before = cache.folder.__wrapped__()
     assert cache.folder.__wrapped__() == before

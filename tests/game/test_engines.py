@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from arena.game.compiled.tile import LANES
-from arena.game.plain.luck import WINDOW
+from arena.game.plain.game import WINDOW
 from arena.limits import MAX_GAMES, MAX_GRID, MAX_LEVELS, MAX_NODES, MAX_SEED, MAX_TEAM, MAX_TURNS
 from tests.game import naive
 from tests.game.harness import ENGINES, assert_plays_as_the_naive_game, endings, matchup, matchup_of, rows, source
@@ -152,13 +152,15 @@ def test_a_halt_ends_play_at_once():
 
 
 def test_a_cursor_shows_whose_turn_it_is():
-    class Pulse(list):
+    class Activity(list):
         def __setitem__(self, item, value):
             super().__setitem__(item, value)
-            seen.append(tuple(self))
+            seen.append(tuple(self[:3]))
 
     seen = []
-    ENGINES["python"].play(matchup_of(Setup([RANDOM], [RANDOM], 99, max_turns=3)), range(7, 9), cursor=Pulse([0] * 3))
+    ENGINES["python"].play(
+        matchup_of(Setup([RANDOM], [RANDOM], 99, max_turns=3)), range(7, 9), activity=Activity([0] * 4)
+    )
     assert {(game, turn, seat) for game in (0, 1) for turn in (1, 2, 3) for seat in (0, 1)} <= set(seen)
     assert seen[-1] == (1, 3, -1)
 
@@ -167,11 +169,11 @@ def test_the_compiled_engine_stays_inside_its_arrays(request):
     script = """if True:
         import pytest
         from tests.game import test_engines as tests
-        from arena.game.compiled.engine import Table
+        from arena.game.compiled.engine import CompiledMatch
         tests.test_lanes_are_reused_without_a_trace_of_their_last_game()
         tests.test_a_draw_that_ties_with_several_cuts()
-        table = Table(tests.matchup("wanderer"), range(9), tests.np.zeros(1, bool))
-        pytest.raises(IndexError, table.play, tests.np.zeros(99, int)[:3])  # so the checks are on
+        match = CompiledMatch(tests.matchup("wanderer"), range(9), tests.np.zeros(0, bool))
+        pytest.raises(IndexError, match.play)  # so the checks are on
     """
     environment = os.environ | {"NUMBA_BOUNDSCHECK": "1"}
     subprocess.run([sys.executable, "-c", script], env=environment, cwd=request.config.rootpath, check=True)

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 from scipy.stats import chisquare
 
+from arena.board.steps import EAST, NORTH, SOUTH, WEST
 from arena.game import randomness
-from arena.game.matchup import deal
+from arena.game.dealing import deal
 from arena.game.randomness import DRAW_BITS, ROLLS, cuts, draw_luck, game_key, step_rolls, step_words
 from arena.game.rules import STEP_BY_ROLL
-from arena.trees.steps import EAST, NORTH, SOUTH, WEST
 from tests.game import naive
 from tests.game.harness import ENGINES, matchup, rows, source
 

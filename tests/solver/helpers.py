@@ -33,7 +33,12 @@ def hunting(otherwise):
 
 def duel(wumpus="standard", hunter="random", grid=4, **settings):
     """As `arena.solve(...).matchup()`, without its files and worker processes."""
-    lineup = Lineup(make_request(wumpuses=wumpus, hunters=hunter, grids=grid, **settings))
+    lineup = Lineup(
+        make_request(
+            wumpuses=wumpus, hunters=hunter, **{"grids" if isinstance(grid, int) else "maps": grid}, **settings
+        )
+    )
     (key,) = lineup.manifest.matchups
-    quarry = Quarry(lineup.hunters[key.hunter][0], grid, lineup.settings)
-    return quarry.solve(key, lineup.wumpuses[key.wumpus][0], find_losses=True)
+    matchup = lineup.matchup(key)
+    quarry = Quarry(matchup.hunter_trees[0], matchup.board, lineup.settings)
+    return quarry.solve(key, matchup.wumpus_trees[0], find_losses=True)

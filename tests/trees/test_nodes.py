@@ -7,7 +7,8 @@ from arena.trees.nodes import constructor_of
 
 def node(name, *arguments, me=(5, 5), target=(5, 5), **situation):
     kind, wumpus = getattr(arena, name), Character("Wumpus", *me)
-    vars(wumpus).update(situation)
+    for attribute, value in situation.items():
+        setattr(wumpus, attribute, value)
     takes_target = "target" in constructor_of(kind).signature.parameters
     return kind(wumpus, *[Character("Player", *target)] * takes_target, *arguments)
 

@@ -2,128 +2,101 @@
 
 Numba's own cache goes stale when a callee in another file changes, and is not safe between processes. So there is
 one folder for each hash of the engine's sources, a node's loop is filed under the hash of its generated text, and
-both are used under a lock and a checksum.
+each piece of code is used under a lock and a checksum.
 """
 
-import atexit
 import hashlib
+import importlib.util
 import math
-import os
+import re
 import shutil
 import sys
-import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Protocol, TypeVar
 
 import llvmlite.binding
 import numba
 import numpy as np
-import platformdirs
-from filelock import FileLock
 from numba.core import event
 
 import arena
-from arena.game.compiled import primitives
+from arena.cache_folder import cache_folder, locked
+from arena.game.compiled import addresses, primitives, walls
 
-_ENGINE_SOURCES = ("world.py", "limits.py", "trees/steps.py", "compiler/program.py", "game/*.py", "game/compiled/*.py")
+T = TypeVar("T")
+PACKAGE = Path(arena.__file__).parent
 _LOOP_GLOBALS = {
-    "lanes": primitives.lanes,
-    "select": primitives.select,
-    "opaque": primitives.opaque,
-    "power": primitives.power,
+    **{name: getattr(primitives, name) for name in ("lanes", "select", "opaque", "power")},
+    **{name: getattr(addresses, name) for name in ("look_up", "unaliased")},
+    **{name: getattr(math, name) for name in ("sqrt", "inf", "nan")},
+    **{name: getattr(numba, name) for name in ("boolean", "int16", "int32", "int64", "float32", "float64")},
+    **{name: getattr(numba, name) for name in ("uint8", "uint16", "uint32")},
     "floor": np.floor,
-    "sqrt": math.sqrt,
-    "inf": math.inf,
-    "nan": math.nan,
-} | {name: getattr(numba, name) for name in ("boolean", "int16", "int32", "int64", "float32", "float64")}
+    "walls": walls,
+    "steps": import_module("arena.board.steps"),
+}
 _THREADS = threading.RLock()
+_ENTRY_POINTS: dict[Callable[..., None], Callable[..., None]] = {}
 
 
-def _digest(sources: Iterable[Path], salt: str = "") -> str:
-    return hashlib.sha256(b"".join([salt.encode(), *map(Path.read_bytes, sorted(sources))])).hexdigest()[:16]
+class Loop(Protocol):
+    """Machine code, which stays loaded as long as this does."""
+
+    address: int
 
 
-@cache
-def folder() -> Path:
-    package = Path(arena.__file__).parent
-    versions = f"{sys.version} {numba.__version__} {np.__version__} {numba.config.BOUNDSCHECK} {package}"
-    sources = (path for pattern in _ENGINE_SOURCES for path in package.glob(pattern))
-    home = os.environ.get("ARENA_CACHE_DIR") or platformdirs.user_cache_dir("wumpus-arena")
-    path = Path(home, _digest(sources, versions))
-    try:
-        path.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=path).close()
-    except OSError:
-        path = Path(tempfile.mkdtemp(prefix="wumpus-arena-"))
-        atexit.register(shutil.rmtree, path, ignore_errors=True)
-    return path
-
-
-@contextmanager
-def _in_own_folder(name: str) -> Iterator[None]:
-    """Numba would run damaged machine code, so a folder is used only if it is as it was last left."""
-    own = folder() / name
-    seal = own / "seal"
-
-    def checksum() -> bytes:
-        return _digest(own.glob("*/*.nb[ci]")).encode()
-
-    with _THREADS, FileLock(folder() / "lock"):
-        sealed = seal.read_bytes() if seal.exists() else None
-        if sealed != checksum():
-            shutil.rmtree(own, ignore_errors=True)
-        own.mkdir(exist_ok=True)
-        with _numba_set_up(own):
-            yield
-        if sealed != checksum() or not seal.exists():
-            seal.write_bytes(checksum())
-
-
-@contextmanager
-def _numba_set_up(cache_folder: Path) -> Iterator[None]:
-    """Both settings are the whole process's, so they are put back."""
-    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder)
-    # Without this, one 32-bit value in a loop halves the lanes per instruction for all its 16-bit ones.
-    llvmlite.binding.set_option("", "--vectorizer-maximize-bandwidth=true")
-    try:
-        yield
-    finally:
-        llvmlite.binding.set_option("", "--vectorizer-maximize-bandwidth=false")
-        numba.config.CACHE_DIR = usual
-
-
-def entry_point(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Callable[..., Any]:
-    """The function, compiled for arguments of the same types as these. It may call its own package, and the engine."""
-    signature = tuple(map(numba.typeof, arguments))
-    jit = numba.njit([signature], cache=True, nogil=True, **primitives.OPTIONS)
-    package = _digest(Path(function.__code__.co_filename).parent.glob("*.py"))
-    with _in_own_folder(f"{function.__name__}_{package}"):
-        return jit(function).overloads[signature].entry_point  # type: ignore[no-any-return]
+def call(function: Callable[..., None], *arguments: object) -> None:
+    """The function is compiled for the types of the arguments of its first call. It runs without the GIL."""
+    if function not in _ENTRY_POINTS:
+        signature = tuple(map(numba.typeof, arguments))
+        sources = _digest(_with_imports([Path(function.__code__.co_filename)]))
+        compiled = _compiled(
+            f"{function.__name__}_{sources}",
+            lambda cached: numba.njit([signature], cache=cached, nogil=True, **primitives.OPTIONS)(function),
+        )
+        _ENTRY_POINTS[function] = compiled.overloads[signature].entry_point
+    _ENTRY_POINTS[function](*arguments)
 
 
 @cache
-def node_loop(source: str) -> Any:
+def node_loop(source: str) -> Loop:
     module = ModuleType(f"node_{hashlib.sha256(source.encode()).hexdigest()[:24]}")
     path = folder() / module.__name__ / "loop.py"
     vars(module).update(_LOOP_GLOBALS)
     # The text that runs is the one in memory. Numba only wants a file to name its cache after.
     exec(compile(source, path, "exec"), vars(module))
     sys.modules[module.__name__] = module
-    with _in_own_folder(module.__name__):
-        if not path.exists():
+
+    def compile_loop(cached: bool) -> Loop:
+        if cached and not path.exists():
             path.write_text(source, encoding="utf-8")
-        return numba.cfunc(primitives.NODE_LOOP, cache=True, **primitives.OPTIONS)(module.loop)
+        return _loop(module.loop, cached)
+
+    return _compiled(module.__name__, compile_loop)
+
+
+@cache
+def engine_loop(function: Callable[..., object], has_walls: bool = False, **constants: bool) -> Loop:
+    """One of the engine's own loops, compiled in a copy of its module in which these constants are set."""
+    name = "_".join([function.__name__, *["walls"] * has_walls, *(key.lower() for key in constants if constants[key])])
+    spec = importlib.util.spec_from_file_location(f"arena_loop_{name}", function.__code__.co_filename)
+    assert spec and spec.loader
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    vars(module).update(constants, **{"geometry": walls, "HAS_WALLS": True} if has_walls else {})
+    sys.modules[spec.name] = module
+    return _compiled(name, lambda cached: _loop(getattr(module, function.__name__), cached))
 
 
 @contextmanager
 def announcing_compilation(announce: Callable[[], None]) -> Iterator[None]:
     """Call `announce` once, if anything has to be compiled."""
-
     announce_once = cache(announce)
 
     class Listener(event.Listener):  # type: ignore[misc]
@@ -134,3 +107,86 @@ def announcing_compilation(announce: Callable[[], None]) -> Iterator[None]:
 
     with event.install_listener("numba:run_pass", Listener()):
         yield
+
+
+@cache
+def folder() -> Path:
+    versions = f"{sys.version} {numba.__version__} {np.__version__} {numba.config.BOUNDSCHECK} {PACKAGE}"
+    return cache_folder() / _digest(_with_imports(Path(__file__).parent.glob("*.py")), versions)
+
+
+def _loop(function: Callable[..., object], cached: bool) -> Loop:
+    signature = primitives.TURN_LOOP if function.__code__.co_argcount == 3 else primitives.NODE_LOOP
+    return numba.cfunc(signature, cache=cached, **primitives.OPTIONS)(function)  # type: ignore[no-any-return]
+
+
+def _with_imports(sources: Iterable[Path]) -> list[Path]:
+    """These files, and all of the arena's that they import at their top, directly or not."""
+    found = list(sources)
+    for source in found:
+        found += [path for path in _imported_by(source) if path not in found]
+    return found
+
+
+@cache
+def _imported_by(source: Path) -> set[Path]:
+    imports = re.findall(r"^from arena([\w.]*) import (.*)", source.read_text(encoding="utf-8"), re.MULTILINE)
+    names = (
+        name
+        for module, names in imports
+        for name in (module, *(f"{module}.{each}" for each in names.replace(",", "").split()))
+    )
+    return {path for name in names if (path := Path(f"{PACKAGE}{name.replace('.', '/')}.py")).is_file()}
+
+
+def _digest(sources: Iterable[Path], salt: str = "") -> str:
+    return hashlib.sha256(b"".join([salt.encode(), *map(Path.read_bytes, sorted(sources))])).hexdigest()[:16]
+
+
+def _compiled(name: str, compile_: Callable[[bool], T]) -> T:
+    """Without the cache, if that is full or can't be written or locked."""
+    own = folder() / name
+    with _THREADS, _numba_set_up(own):
+        with locked(folder() / f"{name}.lock") as is_held, suppress(OSError):
+            if is_held:
+                with _sealed(own):
+                    return compile_(True)
+        return compile_(False)
+
+
+@contextmanager
+def _sealed(own: Path) -> Iterator[None]:
+    """Numba would run damaged machine code, so a folder is used only if it is as it was last left."""
+    seal = own / "seal"
+
+    def checksum() -> bytes:
+        return _digest(own.glob("*/*.nb[ci]")).encode()
+
+    sealed = seal.read_bytes() if seal.exists() else None
+    if sealed != checksum():
+        shutil.rmtree(own, ignore_errors=True)
+    own.mkdir(exist_ok=True)
+    yield
+    if sealed != (now := checksum()) or not seal.exists():
+        seal.write_bytes(now)
+
+
+@contextmanager
+def _numba_set_up(own: Path) -> Iterator[None]:
+    """Both settings are the whole process's, so they are put back."""
+    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(own)
+    _maximize_bandwidth("true")
+    try:
+        yield
+    finally:
+        _maximize_bandwidth("false")
+        numba.config.CACHE_DIR = usual
+
+
+def _maximize_bandwidth(setting: str) -> None:
+    """Without it, one 32-bit value in a loop halves the lanes per instruction for all its 16-bit ones.
+
+    ARM64 has it by default, and is left alone, since an option that was once set never returns to the default.
+    """
+    if llvmlite.binding.get_process_triple().startswith("x86"):
+        llvmlite.binding.set_option("", f"--vectorizer-maximize-bandwidth={setting}")

@@ -1,49 +1,50 @@
-"""The engine's main loop. Every four turns, the lanes of finished games take new ones."""
+"""The engine's main loop. After each round of four turns, the lanes of finished games take new ones."""
 
-from typing import Any
-
+import numpy as np
 from numba import int16, int32, int64, uint32, uint64
 from numba.cpython.unsafe.numbers import leading_zeros
+from numpy.typing import NDArray
 
+from arena.board.steps import SOUTH
+from arena.game.compiled.addresses import load, look_up
 from arena.game.compiled.luck import draw_steps
-from arena.game.compiled.primitives import kernel, lanes, per_lane, select, spent_lanes
-from arena.game.compiled.tile import LANE_GROUP, LANES
-from arena.game.compiled.turn import take_turn
+from arena.game.compiled.primitives import (
+    call_node_loop,
+    call_turn_loop,
+    character,
+    kernel,
+    lanes,
+    per_lane,
+    select,
+    spent_lanes,
+)
+from arena.game.compiled.tile import LANE_GROUP, LANES, Player, Tile
 from arena.game.matchup import NONE, Outcome
-from arena.game.randomness import TURNS_PER_BLOCK
+from arena.game.randomness import TURNS_PER_ROUND
 
 CAPTURED, ESCAPED = int(Outcome.CAPTURED), int(Outcome.ESCAPED)
-PHASE_BITS = TURNS_PER_BLOCK.bit_length() - 1
+PHASE_BITS = TURNS_PER_ROUND.bit_length() - 1
+Records = NDArray[np.void]
+Columns = tuple[NDArray[np.integer], ...]
 
 
-def play_games(
-    tiles: Any,
-    everyone: Any,
-    steps: Any,
-    visits: Any,
-    luck: Any,
-    deal: Any,
-    results: Any,
-    cursors: Any,
-    log: Any,
-    halt: Any,
-) -> None:
+def play_games(tiles: Records, calls: Records, deal: Columns, results: Columns, halt: NDArray[np.bool_]) -> None:
     tile, games = tiles[0], deal[0].shape[1]
     started, in_flight = tile.started, tile.in_flight
     if not started:
         started = in_flight = min(games, LANES)
         for lane in range(in_flight):
-            _start(tile, everyone, deal, uint64(lane), uint64(lane))
-    while in_flight and not halt[0] and cursors[0] <= tile.pause_after:
-        tile.block += 1
-        tile.width = (in_flight + LANE_GROUP - 1) & -LANE_GROUP
-        draw_steps(tile, everyone)
-        for phase in range(TURNS_PER_BLOCK):
+            _start(tile, deal, uint64(lane), uint64(lane))
+    while in_flight and not halt[0] and not (tile.cursors and load(int64, tile.cursors, 0) > tile.pause_after):
+        tile.round += 1
+        tile.in_use = (in_flight + LANE_GROUP - 1) & -LANE_GROUP
+        draw_steps(tile)
+        for phase in range(TURNS_PER_ROUND):
             tile.phase = phase
-            for seat in range(len(everyone)):
-                take_turn(tile, everyone[seat], everyone, steps, visits, luck, cursors, log)
-        _advance_clocks(tile, everyone)
-        for first in range(tile.width - LANE_GROUP, -1, -LANE_GROUP):
+            for seat in range(tile.characters):
+                _move(tile, character(tile, seat), calls)
+        _advance_clocks(tile)
+        for first in range(tile.in_use - LANE_GROUP, -1, -LANE_GROUP):
             finished = spent_lanes(tile.stop, first)
             while finished:
                 last = LANE_GROUP - 1 - int64(leading_zeros(finished))
@@ -52,76 +53,96 @@ def play_games(
                 if lane >= in_flight:
                     continue
                 # An unsigned index spares Numba's check for a negative one, at each of many columns.
-                _collect(tile, everyone, uint64(lane), results)
+                _collect(tile, uint64(lane), results)
                 if started < games:
-                    _start(tile, everyone, deal, uint64(lane), uint64(started))
+                    _start(tile, deal, uint64(lane), uint64(started))
                     started += 1
                 else:
                     # The last games are packed together, so that the loops narrow as the tile empties.
                     in_flight -= 1
-                    _move_lane(tile, everyone, in_flight, lane)
+                    _move_lane(tile, uint64(in_flight), uint64(lane))
     tile.started, tile.in_flight = started, in_flight
 
 
 @per_lane
-def _start(tile: Any, everyone: Any, deal: Any, lane: int, game: int) -> None:
-    keys, xs, ys = deal
-    tile.game[lane], tile.key0[lane], tile.key1[lane] = game, keys[0, game], keys[1, game]
-    tile.clock[lane], tile.outcome[lane], tile.uncaught[lane] = 0, CAPTURED, len(everyone) - tile.wumpuses
-    tile.stop[lane] = min(tile.max_turns, TURNS_PER_BLOCK)
-    for seat in range(len(everyone)):
-        character = everyone[seat]
-        character.x[lane], character.y[lane] = xs[seat, game], ys[seat, game]
-        # A column that is never used is left alone, so that it takes no room in the processor's cache.
-        if character.is_hunter:
-            character.capture[lane], character.clock[lane] = NONE, 0
-        if character.first_state != NONE:
-            character.state[lane] = 0
-        if character.reads_sighting:
-            character.seen_turn[lane] = 0
-
-
-@kernel
-def _advance_clocks(tile: Any, everyone: Any) -> None:
-    max_turns = tile.max_turns
-    for lane in lanes(tile):
-        clock = tile.clock[lane] = int32(tile.clock[lane] + TURNS_PER_BLOCK)
-        left = int16(max(int32(0), min(int32(max_turns - clock), int32(TURNS_PER_BLOCK))))
-        tile.stop[lane] = min(left, tile.stop[lane])
-    for seat in range(tile.wumpuses, len(everyone)):
-        hunter = everyone[seat]
-        for lane in lanes(tile):
-            hunter.clock[lane] += TURNS_PER_BLOCK * (hunter.capture[lane] == NONE)
+def _move(tile: Tile, me: Player, calls: Records) -> None:
+    """One character's move, in every game in flight."""
+    target = character(tile, 0 if me.is_hunter else tile.wumpuses) if me.has_one_opponent else tile.target
+    for loop in me.before_walk:
+        if loop:
+            call_turn_loop(loop, (tile, me, target))
+    index = me.first_call
+    while index < me.end_call:
+        call, tile.fogged = calls[index], 0
+        games = call_node_loop(
+            call.loop, (tile, me, target, uint64(call.integers), uint64(call.reals), int16(call.node))
+        )
+        call.visits += games
+        call.fogged += tile.fogged
+        index += 1 if games else 1 + call.skip
+    for loop in me.after_walk:
+        if loop:
+            call_turn_loop(loop, (tile, me, target))
 
 
 @per_lane
-def _collect(tile: Any, everyone: Any, lane: int, results: Any) -> None:
-    turns, outcomes, captors, capture_turns = results
-    game, escaped = uint32(tile.game[lane]), tile.stop[lane] == 0
-    turns[game] = select(escaped, tile.max_turns, tile.clock[lane] - TURNS_PER_BLOCK - tile.stop[lane])
-    outcomes[game] = select(escaped, ESCAPED, tile.outcome[lane])
-    for index in range(captors.shape[1]):
-        hunter = everyone[uint64(tile.wumpuses + index)]
-        capture = hunter.capture[lane]
-        captors[game, index] = capture >> PHASE_BITS
-        capture_turns[game, index] = select(
-            capture == NONE, 0, hunter.clock[lane] + (capture & TURNS_PER_BLOCK - 1) + 1
-        )
+def _start(tile: Tile, deal: Columns, lane: int, game: int) -> None:
+    keys, xs, ys = deal
+    tile.game[lane], tile.key0[lane], tile.key1[lane] = game, keys[0, game], keys[1, game]
+    tile.clock[lane], tile.outcome[lane], tile.uncaught[lane] = 0, CAPTURED, tile.characters - tile.wumpuses
+    tile.stop[lane] = min(tile.max_turns, TURNS_PER_ROUND)
+    for seat in range(tile.characters):
+        me = character(tile, seat)
+        x, y = me.x[lane], me.y[lane] = xs[seat, game], ys[seat, game]
+        # A column that is never used is left alone, so that it takes no room in the processor's cache.
+        if me.is_hunter:
+            me.capture[lane], me.clock[lane] = NONE, 0
+        if tile.cells:
+            me.word[lane] = look_up(uint32, tile.cells, y * tile.width + x)
+        if me.remembers:
+            me.state[lane], me.state_since[lane], me.seen_turn[lane], me.heading[lane] = 0, 0, 0, SOUTH
 
 
 @kernel
-def _move_lane(tile: Any, everyone: Any, source: int, lane: int) -> None:
+def _advance_clocks(tile: Tile) -> None:
+    max_turns = tile.max_turns
+    for lane in lanes(tile):
+        clock = tile.clock[lane] = int32(tile.clock[lane] + TURNS_PER_ROUND)
+        left = int16(max(int32(0), min(int32(max_turns - clock), int32(TURNS_PER_ROUND))))
+        tile.stop[lane] = min(left, tile.stop[lane])
+    for seat in range(tile.wumpuses, tile.characters):
+        hunter = character(tile, seat)
+        for lane in lanes(tile):
+            hunter.clock[lane] += TURNS_PER_ROUND * (hunter.capture[lane] == NONE)
+
+
+@per_lane
+def _collect(tile: Tile, lane: int, results: Columns) -> None:
+    turns, outcomes, captors, capture_turns, capture_cells = results
+    game, escaped = uint32(tile.game[lane]), tile.stop[lane] == 0
+    turns[game] = select(escaped, tile.max_turns, tile.clock[lane] - TURNS_PER_ROUND - tile.stop[lane])
+    outcomes[game] = select(escaped, ESCAPED, tile.outcome[lane])
+    for index in range(captors.shape[1]):
+        hunter = character(tile, tile.wumpuses + index)
+        capture = hunter.capture[lane]
+        captors[game, index] = capture >> PHASE_BITS
+        turn = hunter.clock[lane] + (capture & TURNS_PER_ROUND - 1) + 1
+        capture_turns[game, index] = select(capture == NONE, 0, turn)
+        capture_cells[game, index] = select(capture == NONE, NONE, hunter.y[lane] * tile.width + hunter.x[lane])
+
+
+@kernel
+def _move_lane(tile: Tile, source: int, lane: int) -> None:
     tile.game[lane], tile.clock[lane] = tile.game[source], tile.clock[source]
     tile.stop[lane] = tile.stop[source]
     tile.stop[source] = 0
     tile.key0[lane], tile.key1[lane] = tile.key0[source], tile.key1[source]
     tile.outcome[lane], tile.uncaught[lane] = tile.outcome[source], tile.uncaught[source]
-    for seat in range(len(everyone)):
-        me = everyone[seat]
-        me.x[lane], me.y[lane], me.state[lane] = me.x[source], me.y[source], me.state[source]
+    for seat in range(tile.characters):
+        me = character(tile, seat)
+        me.x[lane], me.y[lane], me.word[lane] = me.x[source], me.y[source], me.word[source]
         me.capture[lane], me.clock[lane] = me.capture[source], me.clock[source]
-        me.seen_x[lane], me.seen_y[lane], me.seen_turn[lane] = (
-            me.seen_x[source],
-            me.seen_y[source],
-            me.seen_turn[source],
-        )
+        if me.remembers:
+            me.state[lane], me.state_since[lane] = me.state[source], me.state_since[source]
+            me.seen_x[lane], me.seen_y[lane] = me.seen_x[source], me.seen_y[source]
+            me.seen_turn[lane], me.heading[lane] = me.seen_turn[source], me.heading[source]

@@ -1,50 +1,46 @@
 """The compiled engine, as Python calls it: a matchup and a range of games in, results out."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from itertools import accumulate
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.board.board import EXIT, Board
 from arena.game import randomness
-from arena.game.compiled import cache
+from arena.game.compiled.cache import call
+from arena.game.compiled.calls import CALL, call_table
 from arena.game.compiled.dealing import deal_cells, deal_keys
-from arena.game.compiled.driver import play_games
-from arena.game.compiled.steps import STEP, StepTable, step_table
-from arena.game.compiled.tile import CHARACTER, IDLE, LUCK, TILE, allocate
+from arena.game.compiled.driver import Records, play_games
+from arena.game.compiled.map_tables import tables
+from arena.game.compiled.moves import Needs, move_for
+from arena.game.compiled.tile import CHARACTER, LUCK, TILE, allocate
+from arena.game.dealing import deal
 from arena.game.log import HELD, MOVE, MOVES_PER_PIECE, Moves, TurnLog, pack
-from arena.game.matchup import NONE, Matchup, Outcome, Results, deal
-from arena.game.randomness import TURNS_PER_BLOCK
-from arena.game.rules import OUT_OF_LINE
+from arena.game.matchup import ERRORS, NONE, Matchup, Outcome, Results
+from arena.game.randomness import TURNS_PER_ROUND
+from arena.game.rules import FAR, Rules
 from arena.trees.outline import Outline, state_names
 
 STREAMS_KEPT = 7
 NEVER = np.iinfo(np.int64).max
-_ENTRY_POINTS: dict[Callable[..., None], Callable[..., None]] = {}
 
 
 def play(matchup: Matchup, games: range, record: bool = False, halt: NDArray[np.bool_] | None = None) -> Results:
     """Releases the GIL while it plays. Setting `halt[0]` ends it within four turns, with results unfinished."""
-    table = Table(matchup, games, np.zeros(1, np.bool_) if halt is None else halt)
+    match = CompiledMatch(matchup, games, np.zeros(1, np.bool_) if halt is None else halt)
     if not record:
-        return table.play()
-    return table.record_in_pieces() if len(games) == 1 else table.record()
+        return match.play()
+    return match.record_in_pieces() if len(games) == 1 else match.record()
 
 
 def first_errors(results: Results) -> list[int]:
     """The offset of the first game in which each role raised. The Python engine can say what was raised."""
     if results.outcomes.max() < Outcome.WUMPUS_ERROR:
         return []
-    found = (np.flatnonzero(results.outcomes == error)[:1] for error in (Outcome.WUMPUS_ERROR, Outcome.HUNTER_ERROR))
+    found = (np.flatnonzero(results.outcomes == error)[:1] for error in ERRORS)
     return [int(offset) for offsets in found for offset in offsets]
-
-
-def call(function: Callable[..., None], *arguments: Any) -> None:
-    if function not in _ENTRY_POINTS:
-        _ENTRY_POINTS[function] = cache.entry_point(function, arguments)
-    _ENTRY_POINTS[function](*arguments)
 
 
 class _Names:
@@ -64,13 +60,16 @@ class _Names:
         return TurnLog(tuple(packed), latest, self._actions, self._states)
 
 
-class Table:
+class CompiledMatch:
     def __init__(self, matchup: Matchup, games: range, halt: NDArray[np.bool_]) -> None:
         self.matchup, self.games, self.halt = matchup, games, halt
         self.deal = deal(matchup, games, partial(call, deal_keys), partial(call, deal_cells))
-        self.trees: list[StepTable] = [step_table(contender.blueprint.program) for contender in matchup.contenders]
-        self.steps = np.frombuffer(bytearray().join(tree.steps.data for tree in self.trees), STEP)
-        self.first_steps = _offsets([len(tree.steps) for tree in self.trees])
+        self.needs = needs_of(matchup)
+        self.trees = [
+            call_table(contender.blueprint.program, "me.state_since" in needs.reads)
+            for contender, needs in zip(matchup.contenders, self.needs, strict=True)
+        ]
+        self.first_calls = _offsets([len(tree.calls) for tree in self.trees])
         self.outlines = [contender.blueprint.outline for contender in matchup.contenders]
 
     def play(self, cursors: NDArray[np.int64] | None = None, moves: Moves | None = None) -> Results:
@@ -88,8 +87,8 @@ class Table:
 
     def record_in_pieces(self) -> Results:
         """One game, which may be too long to hold whole."""
-        cursor, block = np.zeros(1, np.int64), TURNS_PER_BLOCK * self.matchup.characters
-        moves, packed, names = np.zeros(MOVES_PER_PIECE + block, MOVE), [], _Names(self.outlines)
+        cursor, round_ = np.zeros(1, np.int64), TURNS_PER_ROUND * self.matchup.characters
+        moves, packed, names = np.zeros(MOVES_PER_PIECE + round_, MOVE), [], _Names(self.outlines)
         for results in self._stretches(cursor, moves, pause_after=MOVES_PER_PIECE):  # noqa: B007
             latest = names.renumbered(moves[: cursor[0]])
             if cursor[0] > MOVES_PER_PIECE:
@@ -100,45 +99,83 @@ class Table:
 
     def _stretches(self, cursors: NDArray[np.int64] | None, moves: Moves | None, pause_after: int) -> Iterator[Results]:
         """The results so far, at each pause and at the end."""
-        results, visits = Results.blank(self.matchup, len(self.games)), np.zeros(len(self.steps), np.int64)
-        tiles, everyone = self.tile(recording=cursors is not None), self.characters()
-        tiles["pause_after"] = pause_after
-        luck = allocate(LUCK, min(len(everyone) * STREAMS_KEPT, 2048))
-        columns = results.turns, results.outcomes, results.captors, results.capture_turns
-        log = np.zeros(1, np.int64) if cursors is None else cursors, np.empty(0, MOVE) if moves is None else moves
-        counted_at = [first + tree.counted_at for first, tree in zip(self.first_steps, self.trees, strict=False)]
+        matchup, results = self.matchup, Results.blank(self.matchup, len(self.games))
+        calls = np.frombuffer(bytearray().join(tree.calls.data for tree in self.trees), CALL)
+        arrays = tables(matchup.board, set().union(*(needs.tables for needs in self.needs))) | {
+            "everyone": self._characters(is_recorded=cursors is not None),
+            "luck": (luck := allocate(LUCK, min(matchup.characters * STREAMS_KEPT, 2048))),
+        }
+        tiles = new_tile(matchup.board, matchup.rules, **arrays, cursors=cursors, log=moves)
+        tile = tiles[0]
+        tile["first_game"], tile["pause_after"], tile["streams"] = self.games.start, pause_after, len(luck)
+        tile["wumpuses"], tile["characters"] = matchup.wumpuses, matchup.characters
+        columns = results.turns, results.outcomes, results.captors, results.capture_turns, results.capture_cells
+        counted_at = np.concatenate(
+            [first + tree.counted_at for first, tree in zip(self.first_calls, self.trees, strict=False)]
+        )
         while True:
-            call(play_games, tiles, everyone, self.steps, visits, luck, tuple(self.deal), columns, *log, self.halt)
-            results.visits = visits[np.concatenate(counted_at)]
+            call(play_games, tiles, calls, tuple(self.deal), columns, self.halt)
+            results.visits, results.fogged = calls["visits"][counted_at], calls["fogged"][counted_at]
             yield results
-            if self.halt[0] or not tiles["in_flight"][0]:
+            if self.halt[0] or not tile["in_flight"]:
                 return
 
-    def tile(self, recording: bool) -> Any:
-        matchup, tiles = self.matchup, allocate(TILE, 1)
-        tiles["first_game"], tiles["recording"] = self.games.start, recording
-        tiles["wumpuses"], tiles["characters"] = matchup.wumpuses, matchup.characters
-        tiles["grid"], tiles["max_turns"] = matchup.board.grid, matchup.rules.max_turns
-        tiles["fog"] = NONE if matchup.rules.fog is None else min(matchup.rules.fog, OUT_OF_LINE)
-        return tiles
-
-    def characters(self) -> Any:
-        seats, contenders = self.matchup.seats(), self.matchup.contenders
-        state_counts = [len(contender.blueprint.program.state_roots) for contender in contenders]  # type: ignore[union-attr]
+    def _characters(self, is_recorded: bool) -> Records:
+        seats, state_counts = self.matchup.seats(), [len(state_names(outline)) for outline in self.outlines]
         first_nodes, first_states = _offsets(list(map(len, self.outlines))), _offsets(state_counts)
         everyone = allocate(CHARACTER, len(seats))
-        for number, (character, seat) in enumerate(zip(everyone, seats, strict=True)):
-            tree = self.trees[seat.tree]
-            character["index"], character["seat"], character["capture"] = seat.agent, number, NONE
-            character["is_hunter"], character["who"] = seat.is_hunter, randomness.identity(seat.is_hunter, seat.agent)
-            character["first_step"], character["end_step"] = self.first_steps[seat.tree : seat.tree + 2]
-            character["first_node"] = first_nodes[seat.tree]
-            character["first_state"] = first_states[seat.tree] if state_counts[seat.tree] else NONE
-            character["lines_first"] = not contenders[seat.tree].blueprint.nearest
-            character["reads_sighting"], character["reads_ally"] = "sighting" in tree.reads, "ally" in tree.reads
-            character["start_if_together"] = IDLE if seat.is_hunter and self.matchup.rules.hold else 0
-            character["can_raise"] = tree.can_raise
+        for number, (me, seat) in enumerate(zip(everyone, seats, strict=True)):
+            needs, has_states = self.needs[seat.tree], state_counts[seat.tree] > 0
+            prepare(me, needs._replace(is_recorded=is_recorded))
+            me["index"], me["seat"], me["who"] = seat.agent, number, randomness.identity(seat.is_hunter, seat.agent)
+            me["first_call"], me["end_call"] = self.first_calls[seat.tree : seat.tree + 2]
+            me["first_node"], me["first_state"] = (
+                first_nodes[seat.tree],
+                first_states[seat.tree] if has_states else NONE,
+            )
+            me["remembers"] = has_states or needs.keeps_sighting or needs.keeps_heading
         return everyone
+
+
+def needs_of(matchup: Matchup) -> list[Needs]:
+    """For each of its contenders."""
+    found, board = [], matchup.board
+    for tree, (_, blueprint) in enumerate(matchup.contenders):
+        is_hunter = tree >= len(matchup.wumpus_trees)
+        found.append(
+            Needs(
+                blueprint.reads,
+                blueprint.eyes,
+                board.has_walls,
+                has_fog=matchup.rules.fog is not None,
+                is_hunter=is_hunter,
+                prefers_view=not blueprint.nearest,
+                has_one_opponent=(matchup.wumpuses if is_hunter else matchup.hunters) == 1,
+                can_raise=any(loop.can_raise for loop in blueprint.loops),
+                can_end=bool(blueprint.grabbing_nodes) and (not is_hunter or EXIT in board.marks),
+            )
+        )
+    return found
+
+
+def new_tile(board: Board, rules: Rules, **arrays: NDArray[np.generic] | None) -> Records:
+    """It holds only the addresses of `arrays`, so the caller must keep them."""
+    tiles = allocate(TILE, 1)
+    tile = tiles[0]
+    tile["grid"], tile["width"], tile["height"] = board.grid, board.width, board.height
+    tile["floor_count"], (tile["centre_x"], tile["centre_y"]) = board.floor_count, board.centre
+    tile["max_turns"], tile["hold"] = rules.max_turns, rules.hold
+    tile["fog"] = NONE if rules.fog is None else min(rules.fog, FAR)
+    for name, array in arrays.items():
+        tile[name] = 0 if array is None else array.ctypes.data
+    return tiles
+
+
+def prepare(me: np.void, needs: Needs) -> None:
+    me["is_hunter"], me["has_one_opponent"], me["capture"] = needs.is_hunter, needs.has_one_opponent, NONE
+    me["before_walk"], me["after_walk"] = move_for(needs)
+    if needs.eyes:
+        me["range_squared"], me["cosine_squared"] = needs.eyes
 
 
 def _offsets(sizes: list[int]) -> list[int]:

@@ -1,61 +1,65 @@
 """What the compiled engine needs beyond plain Numba, and the shared rules made callable from it."""
 
+from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import from_dtype, int16, njit, types, uint32
 from numba.core import cgutils
+from numba.core.base import BaseContext
+from numba.core.typing import Signature
 from numba.extending import intrinsic, overload, register_jitable
 
-from arena import world
+from arena.board import eyes, steps, walks
 from arena.game import randomness, rules
-from arena.game.compiled.tile import CHARACTER, LANE_GROUP, LANES, TILE
+from arena.game.compiled.addresses import Typed
+from arena.game.compiled.tile import CHARACTER, LANE_GROUP, LANES, LUCK, TILE, Tile
+from arena.game.log import MOVE
 
 # Nothing in the engine allocates, so it does without reference counts, which cost an atomic operation per call.
 OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
 _INNER = OPTIONS | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-_INLINED = _INNER | {"forceinline": True}
+INLINED = _INNER | {"forceinline": True}
 kernel = njit(**_INNER)
-per_lane = njit(**_INLINED)
+per_lane = njit(**INLINED)
 """For a function that is called once per lane, where a call would cost more than its work."""
 
-NODE_LOOP = int16(
-    from_dtype(TILE),
-    from_dtype(CHARACTER),
-    from_dtype(CHARACTER),
-    types.CPointer(types.int32),
-    types.CPointer(types.float64),
-    int16,
-)
+TURN_LOOP = types.void(from_dtype(TILE), from_dtype(CHARACTER), from_dtype(CHARACTER))
+NODE_LOOP = int16(*TURN_LOOP.args, types.CPointer(types.int32), types.CPointer(types.float64), int16)
 
 
 @njit(**_INNER, inline="always")
-def lanes(tile: Any) -> range:
-    return range(min(tile.width, LANES) & -LANE_GROUP)
+def lanes(tile: Tile) -> range:
+    return range(min(tile.in_use, LANES) & -LANE_GROUP)
 
 
 @intrinsic
-def select(_: Any, condition: Any, yes: Any, no: Any) -> Any:
+def select(_: object, condition: types.Type, yes: types.Type, no: types.Type) -> Typed:
     """`yes if condition else no`, as the type of `no`. A real branch would keep a loop from being a vector loop."""
     kind = types.unliteral(no)
     return kind(types.boolean, kind, kind), lambda context, builder, signature, values: builder.select(*values)
 
 
 @intrinsic
-def opaque(_: Any, value: Any) -> Any:
+def opaque(_: object, value: types.Type) -> Typed:
     """A whole number, with its origin hidden. If LLVM sees that it was narrowed, it computes in the wider type."""
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def generate(
+        context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Sequence[ir.Value]
+    ) -> ir.Value:
         return builder.asm(ir.FunctionType(values[0].type, [values[0].type]), "", "=r,0", values, side_effect=False)
 
     return value(value), generate
 
 
 @intrinsic
-def power(_: Any, base: Any, exponent: Any) -> Any:
+def power(_: object, base: types.Type, exponent: types.Type) -> Typed:
     """The C library's `pow`, as Python calls it. LLVM would make `** 0.5` a square root, which rounds differently."""
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def generate(
+        context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Sequence[ir.Value]
+    ) -> ir.Value:
         kind = ir.FunctionType(ir.DoubleType(), [ir.DoubleType()] * 2)
         function = cgutils.get_or_insert_function(builder.module, kind, "pow")
         function.attributes.add("nobuiltin")
@@ -65,10 +69,12 @@ def power(_: Any, base: Any, exponent: Any) -> Any:
 
 
 @intrinsic
-def spent_lanes(_: Any, column: Any, first: Any) -> Any:
+def spent_lanes(_: object, column: types.Type, first: types.Type) -> Typed:
     """One bit for each of the LANE_GROUP lanes from `first`, set where the column is 0 or less."""
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def generate(
+        context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Sequence[ir.Value]
+    ) -> ir.Value:
         group = ir.VectorType(ir.IntType(16), LANE_GROUP)
         start = builder.gep(context.make_array(column)(context, builder, values[0]).data, [values[1]])
         lanes = builder.load(builder.bitcast(start, group.as_pointer()), align=2)
@@ -77,29 +83,47 @@ def spent_lanes(_: Any, column: Any, first: Any) -> Any:
     return types.uint64(column, types.intp), generate
 
 
-@intrinsic
-def call_node_loop(_: Any, address: Any, tile: Any, me: Any, target: Any, integers: Any, reals: Any, node: Any) -> Any:
-    """Call a node's loop by its address, so that the engine is compiled once, whatever the nodes."""
+def _caller(signature: Signature) -> Any:
+    """Calls a loop by its address, so that the driver is compiled once, whatever the nodes and the rules."""
+    arguments = [types.uintp if isinstance(each, types.CPointer) else each for each in signature.args]
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        address, *arguments = values
-        kind = ir.FunctionType(ir.IntType(16), [argument.type for argument in arguments])
-        return builder.call(builder.inttoptr(address, kind.as_pointer()), arguments)
+    def generate(context: BaseContext, builder: ir.IRBuilder, _: object, values: Sequence[ir.Value]) -> ir.Value:
+        address, rest = values[0], cgutils.unpack_tuple(builder, values[1])
+        kind = ir.FunctionType(ir.IntType(16), [argument.type for argument in rest])
+        return builder.call(builder.inttoptr(address, kind.as_pointer()), rest)
 
-    return int16(types.uintp, tile, me, target, types.uintp, types.uintp, int16), generate
+    return intrinsic(lambda _, address, rest: (int16(types.uintp, types.Tuple(arguments)), generate))
 
 
-overload(randomness.word, jit_options=_INLINED, strict=False)(lambda value: lambda value: uint32(value))
+call_turn_loop, call_node_loop = _caller(TURN_LOOP), _caller(NODE_LOOP)
+
+
+def _indexer(kind: np.dtype[np.void], field: str) -> Any:
+    """For an array of records whose address is a field of the tile."""
+
+    def generate(
+        context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Sequence[ir.Value]
+    ) -> ir.Value:
+        address = context.get_getattr(signature.args[0], field)(context, builder, signature.args[0], values[0], field)
+        offset = builder.mul(values[1], values[1].type(kind.itemsize))
+        return builder.inttoptr(builder.add(address, offset), context.get_value_type(signature.return_type))
+
+    return intrinsic(lambda _, tile, index: (from_dtype(kind)(tile, types.int64), generate))
+
+
+character, kept_stream, logged_move = _indexer(CHARACTER, "everyone"), _indexer(LUCK, "luck"), _indexer(MOVE, "log")
+
+overload(randomness.word, jit_options=INLINED, strict=False)(lambda value: lambda value: uint32(value))
 
 
 for _function in (
-    world.in_line,
-    world.manhattan,
+    *(steps.aligned, steps.manhattan, steps.steps_inside, steps.step_of, steps.shift, steps.toward, steps.away),
+    *(eyes.in_cone, eyes.is_clear, walks.in_line, walks.measure_walks, walks.ways),
+    *(rules.is_held, rules.catches, rules.leaves),
     rules.remoteness,
     rules.shows_through_fog,
-    rules.steps_inside,
-    randomness._round,
-    randomness._four_rounds,
+    randomness._mix,
+    randomness._four_mixes,
     randomness.threefry,
     randomness.identity,
     randomness.step_words,
@@ -108,8 +132,8 @@ for _function in (
     randomness.game_key,
     randomness.start_cell,
 ):
-    register_jitable(**_INLINED)(_function)
+    register_jitable(**INLINED)(_function)
 
 # Numba widens all arithmetic to 64 bits, and one wide value in a loop quarters the lanes per instruction.
 _NARROW = dict.fromkeys(rules.pick_step.__code__.co_varnames, int16)
-pick_step = njit(**_INLINED, locals=_NARROW)(rules.pick_step)
+pick_step = njit(**INLINED, locals=_NARROW)(rules.pick_step)

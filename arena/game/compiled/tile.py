@@ -1,97 +1,101 @@
 """The games in flight, as columns with one lane per game. Most are 16 bits wide, so they stay in the cache."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import DTypeLike, NDArray
 
-from arena.game.randomness import TURNS_PER_BLOCK
+from arena.compiler.situation import CHARACTER_COLUMNS, TILE_COLUMNS
+from arena.game.randomness import TURNS_PER_ROUND
 
 LANES = 1024
 LANE_GROUP = 64
 """Loops cover whole groups of lanes, so they need no scalar remainder."""
 CACHE_LINE = 64
-
 IDLE = -1
 """Where in its tree a game is when the character has no decision to make."""
+MOST_LOOPS = 6
 
-_PER_TURN = ("rolls", "turns")
+
+class Record:
+    """Compiled code reads a record's fields as attributes."""
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, field: str) -> Any: ...
+        def __setattr__(self, field: str, value: object) -> None: ...
 
 
-def _record(columns: dict[str, Any], scalars: dict[str, str], parts: dict[str, Any] | None = None) -> np.dtype[Any]:
-    fields = [
-        (name, kind, (TURNS_PER_BLOCK, LANES) if name in _PER_TURN else (LANES,)) for name, kind in columns.items()
-    ]
+class Tile(Record):
+    """A record of TILE."""
+
+
+class Player(Record):
+    """A record of CHARACTER."""
+
+
+def _record(scalars: dict[str, DTypeLike], columns: dict[str, DTypeLike]) -> np.dtype[np.void]:
+    """Scalars go from the widest to the narrowest, and are padded so that the columns start on a cache line."""
     padding = -sum(np.dtype(kind).itemsize for kind in scalars.values()) % CACHE_LINE or CACHE_LINE
-    return np.dtype([*scalars.items(), ("padding", "u1", (padding,)), *fields, *(parts or {}).items()], align=True)
+    return np.dtype([*scalars.items(), ("padding", "u1", (padding,)), *columns.items()], align=True)
+
+
+def _columns(**kinds: str) -> dict[str, DTypeLike]:
+    return {name: (kind, (LANES,)) for name, kind in kinds.items()}
 
 
 CHARACTER = _record(
-    columns={
-        "index": "i2",  # first, so that reading it never seems to overlap a write to the others
-        "x": "i2",
-        "y": "i2",
-        "capture": "i2",  # NONE while in play, and then captor * TURNS_PER_BLOCK + phase
-        "state": "i2",
-        "remoteness": "u2",  # of the nearest so far, while a target or an ally is sought
-        "seen_x": "i2",
-        "seen_y": "i2",
-        "seen_turn": "i4",  # 0 until the first sighting
-        "clock": "i4",  # as the game's, but it stops at its capture
-        "rolls": "u2",
-    },
-    scalars={
-        "who": "i4",
-        "seat": "i4",
-        "first_step": "i4",
-        "end_step": "i4",
-        "first_node": "i4",
+    {
+        "before_walk": ("i8", (MOST_LOOPS,)),  # the addresses of the loops that make up its move, up to a 0
+        "after_walk": ("i8", (MOST_LOOPS,)),
+        **dict.fromkeys(("range_squared", "cosine_squared"), "f8"),
+        **dict.fromkeys(("who", "seat", "first_call", "end_call", "first_node"), "i4"),
         "first_state": "i2",  # NONE if its tree has no states
-        "start_if_together": "i2",  # the root, or IDLE if it is held on its target's cell
         "is_hunter": "?",
-        "lines_first": "?",
-        "reads_sighting": "?",
-        "reads_ally": "?",
-        "can_raise": "?",
+        "has_one_opponent": "?",
+        "remembers": "?",  # whether it keeps a state, a sighting or a heading
     },
+    _columns(
+        **{name: column.kind for name, column in CHARACTER_COLUMNS.items()},
+        capture="i2",  # NONE while in play, and then captor * TURNS_PER_ROUND + phase
+        clock="i4",  # as the game's, but it stops at its capture
+        remoteness="u2",  # of the nearest so far, while a target or an ally is sought
+        long_remoteness="u4",
+    )
+    | {"rolls": ("u2", (TURNS_PER_ROUND, LANES))},
 )
 
 TILE = _record(
-    columns={
-        "at": "i2",  # the node that the game has reached, or IDLE
-        "moves": "i2",
-        "stop": "i2",  # the game is played while phase < stop; 0 after the last turn; -(phase + 1) if cut short
-        "uncaught": "i2",
-        "outcome": "i2",
-        "known": "i2",
-        "clock": "i4",  # turns played before this block
-        "game": "i4",
-        "key0": "u4",
-        "key1": "u4",
-    },
-    scalars={
-        "block": "i8",
-        "first_game": "i8",
+    {
+        **dict.fromkeys(("round", "first_game", "started", "in_flight"), "i8"),
         "pause_after": "i8",  # the first game's cursor past which the driver returns, to be called again
-        "started": "i8",
-        "in_flight": "i8",
-        "width": "i4",
-        "phase": "i2",
-        "grid": "i2",
-        "wumpuses": "i4",
-        "characters": "i4",
-        "max_turns": "i4",
-        "fog": "i2",  # NONE for no fog
-        "recording": "?",
+        # Addresses, or 0 for what the games do without.
+        **dict.fromkeys(("everyone", "luck", "cursors", "log", "cells", "walks", "ways", "marks", "passages"), "i8"),
+        **dict.fromkeys(("in_use", "wumpuses", "characters", "streams", "max_turns", "fog", "floor_count"), "i4"),
+        **dict.fromkeys(("phase", "grid", "width", "height", "centre_x", "centre_y"), "i2"),
+        "fogged": "i2",  # how many of its games the last node lost to the fog
+        "hold": "?",
     },
+    _columns(
+        at="i2",  # the node that the game has reached, or IDLE
+        moves="i2",
+        stop="i2",  # the game is played while phase < stop; 0 after the last turn; -(phase + 1) if cut short
+        uncaught="i2",
+        outcome="i2",
+        **{name: column.kind for name, column in TILE_COLUMNS.items()},
+        game="i4",
+        key0="u4",
+        key1="u4",
+    )
     # Last, and in this order: loops stay vectors only if what they read of the tile doesn't span the target.
-    parts={"ally": CHARACTER, "target": CHARACTER},
+    | {"ally": CHARACTER, "target": CHARACTER},
 )
 
-LUCK = _record(columns={"turns": "u2"}, scalars={"block": "i8", "purpose": "i8"})
-"""One stream of one character, kept for the four turns of a block."""
+LUCK = _record({"round": "i8", "purpose": "i8"}, {"turns": ("u2", (TURNS_PER_ROUND, LANES))})
+"""One stream of one character, kept for the four turns of a round."""
 
 
-def allocate(kind: np.dtype[Any], count: int) -> Any:
+def allocate(kind: np.dtype[Any], count: int) -> NDArray[Any]:
     """Zeroed records that start on a cache line."""
     memory = np.zeros(kind.itemsize * count + CACHE_LINE, np.uint8)
     return np.ndarray(count, kind, memory, -memory.ctypes.data % CACHE_LINE)

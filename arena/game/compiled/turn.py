@@ -1,161 +1,160 @@
-"""One character's move, in every game in flight: it looks, decides, and steps or grabs."""
+"""The parts of a character's move, each one loop over the games in flight. A character gets only those that it needs.
 
-from typing import Any
+Each is compiled by itself, when it is first needed, with the names in capitals and `geometry` set to suit.
+"""
 
-from numba import boolean, int16, int32, uint16
+from numba import int16, int32, int64
 
+from arena.board.board import EXIT
+from arena.board.eyes import in_cone
+from arena.board.steps import LEAVE, STAY, step_of
 from arena.compiler.program import RAISED
-from arena.game.compiled.primitives import kernel, lanes, per_lane, pick_step, select
-from arena.game.compiled.tile import IDLE
-from arena.game.compiled.walk import count_at, walk
+from arena.game.compiled import open_grid as geometry
+from arena.game.compiled.addresses import load, look_up, store, unaliased
+from arena.game.compiled.primitives import character, lanes, logged_move, per_lane, pick_step, select
+from arena.game.compiled.tile import IDLE, Player, Tile
 from arena.game.matchup import NONE, Outcome
-from arena.game.randomness import TURNS_PER_BLOCK
-from arena.game.rules import remoteness, shows_through_fog, steps_inside
-from arena.trees.steps import GRAB, STAY
-from arena.world import in_line
+from arena.game.randomness import TURNS_PER_ROUND
+from arena.game.rules import catches, is_held, leaves, remoteness, shows_through_fog
 
-OUT_OF_PLAY = 0xFFFF
-WUMPUS_ERROR, HUNTER_ERROR = int(Outcome.WUMPUS_ERROR), int(Outcome.HUNTER_ERROR)
-
-
-@kernel
-def take_turn(tile: Any, me: Any, everyone: Any, steps: Any, visits: Any, luck: Any, cursors: Any, log: Any) -> None:
-    wumpuses, hunters = everyone[: tile.wumpuses], everyone[tile.wumpuses :]
-    team, opponents = (hunters, wumpuses) if me.is_hunter else (wumpuses, hunters)
-    target = opponents[0]
-    if len(opponents) > 1:
-        target = tile.target
-        _find_nearest(tile, me, opponents, me.lines_first, target)
-    if me.reads_ally:
-        _find_nearest(tile, me, team, boolean(False), tile.ally)
-    _start_deciding(tile, me, target)
-    if me.reads_sighting:
-        _remember(tile, me, target)
-    if tile.fog != NONE:
-        _peer_through_fog(tile, me, target)
-    walk(tile, me, target, steps, visits, luck)
-    if me.can_raise and count_at(tile, int16(RAISED)):
-        _end_in_error(tile, me)
-    if tile.recording:
-        _record(tile, me, target, cursors, log)
-    if not me.is_hunter:
-        for index in range(len(hunters)):
-            _catch(tile, me, target, hunters[index])
-    _step(tile, me)
+WUMPUS_ERROR, HUNTER_ERROR, EXITED = int(Outcome.WUMPUS_ERROR), int(Outcome.HUNTER_ERROR), int(Outcome.EXITED)
+EXIT_CODE = ord(EXIT)
+HAS_WALLS = IS_HUNTER = HAS_EYES = SEEKS_ALLY = PREFERS_VIEW = KEEPS_HEADING = False
 
 
-@kernel
-def _find_nearest(tile: Any, me: Any, candidates: Any, lines_first: bool, nearest: Any) -> None:
+def find_nearest(tile: Tile, me: Player, _: Player) -> None:
+    """The target, or the ally."""
+    board, nearest = geometry.of(tile), tile.ally if SEEKS_ALLY else tile.target
+    scores, nobody = nearest.long_remoteness if HAS_WALLS else nearest.remoteness, geometry.Score(-1)
+    first, end = (tile.wumpuses, tile.characters) if me.is_hunter == SEEKS_ALLY else (0, tile.wumpuses)
     for lane in lanes(tile):
-        nearest.remoteness[lane], nearest.index[lane] = OUT_OF_PLAY, NONE
-    for position in range(len(candidates)):
-        other, index = candidates[position], int16(position)
-        if other.seat == me.seat:
+        scores[lane], nearest.index[lane] = nobody, NONE
+    for seat in range(first, end):
+        other, index = character(tile, seat), int16(seat - first)
+        if seat == me.seat:
             continue
         for lane in lanes(tile):
-            x, y = other.x[lane], other.y[lane]
-            score = uint16(remoteness(int16(x - me.x[lane]), int16(y - me.y[lane]), lines_first))
-            better = (score < nearest.remoteness[lane]) & (other.capture[lane] == NONE)
-            nearest.remoteness[lane] = select(better, score, nearest.remoteness[lane])
+            distance = geometry.distance(board, me, other, lane, True)
+            score = geometry.Score(
+                remoteness(distance, PREFERS_VIEW and not _sees(tile, me, other, lane), geometry.FAR)
+            )
+            better = (score < scores[lane]) & (other.capture[lane] == NONE)
+            scores[lane] = select(better, score, scores[lane])
             nearest.index[lane] = select(better, index, nearest.index[lane])
-            nearest.x[lane] = select(better, x, nearest.x[lane])
-            nearest.y[lane] = select(better, y, nearest.y[lane])
+            nearest.x[lane] = select(better, other.x[lane], nearest.x[lane])
+            nearest.y[lane] = select(better, other.y[lane], nearest.y[lane])
+            if HAS_WALLS:
+                nearest.word[lane] = select(better, other.word[lane], nearest.word[lane])
 
 
-@per_lane
-def _plays(tile: Any, me: Any, phase: int, lane: int) -> Any:
-    return (phase < tile.stop[lane]) & (me.capture[lane] == NONE)
-
-
-@per_lane
-def _together(me: Any, target: Any, lane: int) -> Any:
-    return (me.x[lane] == target.x[lane]) & (me.y[lane] == target.y[lane])
-
-
-@kernel
-def _start_deciding(tile: Any, me: Any, target: Any) -> None:
-    """A Wumpus on a hunter's cell is always that hunter's target, so the target alone says who is held."""
-    phase, if_together = tile.phase, me.start_if_together
-    if not me.is_hunter:
-        for lane in lanes(tile):
-            tile.at[lane], tile.moves[lane] = select(phase < tile.stop[lane], 0, int16(IDLE)), STAY
-        return
+def start_deciding(tile: Tile, me: Player, target: Player) -> None:
+    phase, hold = tile.phase, tile.hold
     for lane in lanes(tile):
-        start = select(_together(me, target, lane), if_together, int16(0))
-        tile.at[lane], tile.moves[lane] = select(_plays(tile, me, phase, lane), start, int16(IDLE)), STAY
+        decides = phase < tile.stop[lane]
+        if IS_HUNTER:
+            decides &= (me.capture[lane] == NONE) & (not is_held(True, hold, _together(me, target, lane)))
+        tile.at[lane], tile.moves[lane] = select(decides, 0, int16(IDLE)), STAY
 
 
-@kernel
-def _remember(tile: Any, me: Any, target: Any) -> None:
+def peer_through_fog(tile: Tile, me: Player, target: Player) -> None:
+    unaliased()
+    board, fog = geometry.of(tile), geometry.Score(min(tile.fog, geometry.FAR))
+    for lane in lanes(tile):
+        distance = geometry.Score(geometry.distance(board, me, target, lane, True))
+        tile.known[lane] = shows_through_fog(geometry.in_line(me, target, lane), distance, fog)
+
+
+def look(tile: Tile, me: Player, target: Player) -> None:
+    for lane in lanes(tile):
+        tile.in_view[lane] = tile.at[lane] != IDLE and _sees(tile, me, target, lane)
+
+
+def remember(tile: Tile, me: Player, target: Player) -> None:
     phase = tile.phase
     for lane in lanes(tile):
-        x, y = target.x[lane], target.y[lane]
-        sees = (tile.at[lane] != IDLE) & in_line(int16(x - me.x[lane]), int16(y - me.y[lane]))
-        me.seen_x[lane] = select(sees, x, me.seen_x[lane])
-        me.seen_y[lane] = select(sees, y, me.seen_y[lane])
+        sees = (tile.at[lane] != IDLE) & (tile.in_view[lane] != 0 if HAS_EYES else geometry.in_line(me, target, lane))
+        me.seen_x[lane] = select(sees, target.x[lane], me.seen_x[lane])
+        me.seen_y[lane] = select(sees, target.y[lane], me.seen_y[lane])
         me.seen_turn[lane] = select(sees, int32(tile.clock[lane] + phase + 1), me.seen_turn[lane])
 
 
-@kernel
-def _peer_through_fog(tile: Any, me: Any, target: Any) -> None:
-    fog = tile.fog
+def end_in_error(tile: Tile, me: Player, _: Player) -> None:
+    ended, outcome = int16(-(tile.phase + 1)), int16(HUNTER_ERROR if me.is_hunter else WUMPUS_ERROR)
     for lane in lanes(tile):
-        dx, dy = int16(target.x[lane] - me.x[lane]), int16(target.y[lane] - me.y[lane])
-        tile.known[lane] = shows_through_fog(dx, dy, fog)
+        raised = tile.at[lane] == RAISED
+        tile.stop[lane] = select(raised, ended, tile.stop[lane])
+        tile.outcome[lane] = select(raised, outcome, tile.outcome[lane])
 
 
-@kernel
-def _end_in_error(tile: Any, me: Any) -> None:
-    for lane in lanes(tile):
-        if tile.at[lane] == RAISED:
-            tile.stop[lane] = -(tile.phase + 1)
-            tile.outcome[lane] = HUNTER_ERROR if me.is_hunter else WUMPUS_ERROR
-
-
-@per_lane
-def _grabs(tile: Any, me: Any, target: Any, lane: int) -> Any:
-    return (tile.moves[lane] == GRAB) & _together(me, target, lane)
-
-
-@kernel
-def _catch(tile: Any, me: Any, target: Any, hunter: Any) -> None:
-    index, capture, ended = hunter.index[0], int16(me.seat * TURNS_PER_BLOCK + tile.phase), int16(-(tile.phase + 1))
-    for lane in lanes(tile):
-        caught = _grabs(tile, me, hunter, lane) & (target.index[lane] == index)
-        uncaught = int16(tile.uncaught[lane] - caught)
-        hunter.capture[lane] = select(caught, capture, hunter.capture[lane])
-        tile.uncaught[lane] = uncaught
-        tile.stop[lane] = select(caught & (uncaught == 0), ended, tile.stop[lane])
-
-
-@per_lane
-def _destination(tile: Any, me: Any, edge: int, roll: int, lane: int) -> tuple[Any, Any]:
-    x, y = me.x[lane], me.y[lane]
-    dx, dy = pick_step(int16(tile.moves[lane] & int16(steps_inside(x, y, edge))), roll)
-    return int16(x + dx), int16(y + dy)
-
-
-@kernel
-def _step(tile: Any, me: Any) -> None:
-    edge, rolls = int16(tile.grid - 1), me.rolls[tile.phase]
-    for lane in lanes(tile):
-        me.x[lane], me.y[lane] = _destination(tile, me, edge, rolls[lane], lane)
-
-
-@kernel
-def _record(tile: Any, me: Any, target: Any, cursors: Any, log: Any) -> None:
+def record(tile: Tile, me: Player, target: Player) -> None:
     """Write each move where its game's cursor points. With no log, only count the moves."""
     for lane in lanes(tile):
-        if not _plays(tile, me, tile.phase, lane):
+        if tile.phase >= tile.stop[lane] or me.capture[lane] != NONE:
             continue
         game = tile.game[lane]
-        if len(log):
-            move, node = log[cursors[game]], tile.at[lane]
+        cursor = load(int64, tile.cursors, game)
+        store(int64, tile.cursors, game, cursor + 1, True)
+        if tile.log:
+            move, node = logged_move(tile, cursor), tile.at[lane]
+            dx, dy = _shift(geometry.of(tile), tile, me, me.rolls[tile.phase, lane], lane)
             move.game, move.turn = tile.first_game + game, tile.clock[lane] + tile.phase + 1
             move.is_hunter, move.agent, move.target = me.is_hunter, me.index[lane], target.index[lane]
-            move.x, move.y = me.x[lane], me.y[lane]
-            move.to_x, move.to_y = _destination(tile, me, int16(tile.grid - 1), me.rolls[tile.phase, lane], lane)
-            move.node, move.caught = node, _grabs(tile, me, target, lane)
+            move.x, move.y, move.to_x, move.to_y = me.x[lane], me.y[lane], me.x[lane] + dx, me.y[lane] + dy
+            move.node, move.caught = node, catches(tile.moves[lane], _together(me, target, lane))
             move.action = NONE if node == IDLE else me.first_node + node
             move.state = NONE if me.first_state == NONE else me.first_state + me.state[lane]
-        cursors[game] += 1
+
+
+def catch(tile: Tile, me: Player, target: Player) -> None:
+    capture, ended = int16(me.seat * TURNS_PER_ROUND + tile.phase), int16(-(tile.phase + 1))
+    for seat in range(tile.wumpuses, tile.characters):
+        hunter, index = character(tile, seat), int16(seat - tile.wumpuses)
+        for lane in lanes(tile):
+            caught = catches(tile.moves[lane], _together(me, hunter, lane)) & (target.index[lane] == index)
+            uncaught = int16(tile.uncaught[lane] - caught)
+            hunter.capture[lane] = select(caught, capture, hunter.capture[lane])
+            tile.uncaught[lane] = uncaught
+            tile.stop[lane] = select(caught & (uncaught == 0), ended, tile.stop[lane])
+
+
+def leave(tile: Tile, me: Player, _: Player) -> None:
+    board, exits = geometry.of(tile), look_up(int32, tile.marks, EXIT_CODE)
+    for lane in lanes(tile):
+        if tile.moves[lane] == LEAVE:
+            nearest = look_up(int32, tile.marks, exits + geometry.number(board, me, lane))
+            if leaves(tile.moves[lane], nearest == me.x[lane] | me.y[lane] << 16):
+                tile.stop[lane], tile.outcome[lane] = -(tile.phase + 1), EXITED
+
+
+def step(tile: Tile, me: Player, _: Player) -> None:
+    unaliased()
+    board, rolls = geometry.of(tile), me.rolls[tile.phase]
+    for lane in lanes(tile):
+        dx, dy = _shift(board, tile, me, rolls[lane], lane)
+        geometry.put(board, me, lane, int16(me.x[lane] + dx), int16(me.y[lane] + dy))
+        if KEEPS_HEADING:
+            me.heading[lane] = select(dx | dy != 0, int16(step_of(dx, dy)), me.heading[lane])
+
+
+@per_lane
+def _together(me: Player, target: Player, lane: int) -> bool:
+    return (me.x[lane] == target.x[lane]) & (me.y[lane] == target.y[lane])  # type: ignore[no-any-return]
+
+
+@per_lane
+def _shift(board: int, tile: Tile, me: Player, roll: int, lane: int) -> tuple[int, int]:
+    return pick_step(int16(tile.moves[lane] & geometry.open_steps(board, me, lane)), roll)  # type: ignore[no-any-return]
+
+
+@per_lane
+def _sees(tile: Tile, me: Player, other: Player, lane: int) -> bool:
+    if not HAS_EYES:
+        return geometry.in_line(me, other, lane)  # type: ignore[no-any-return]
+    board, x, y, to_x, to_y = geometry.of(tile), me.x[lane], me.y[lane], other.x[lane], other.y[lane]
+    if not in_cone(me.range_squared, me.cosine_squared, me.heading[lane], to_x - x, to_y - y):
+        return False
+    if tile.fog != NONE and not shows_through_fog(
+        geometry.in_line(me, other, lane), geometry.distance(board, me, other, lane, True), tile.fog
+    ):
+        return False
+    return geometry.is_clear(board, x, y, to_x, to_y)  # type: ignore[no-any-return]

@@ -1,155 +1,96 @@
-"""The game, played plainly. This is the readable statement of the turn."""
+"""The Python engine, as the runner calls it: a matchup and a range of games in, results out."""
 
 from __future__ import annotations
 
-from collections.abc import MutableSequence
-from contextlib import nullcontext
-from functools import lru_cache
-from typing import Any
+from collections.abc import Iterator, MutableSequence
+from contextlib import contextmanager, nullcontext
 
 import numpy as np
 
 from arena.compiler.source import deciding_code
+from arena.game.dealing import deal
 from arena.game.log import HELD, MOVE, MOVES_PER_PIECE, TurnLog, pack
-from arena.game.matchup import GAME, NONE, ROLES, SEAT, TURN, Fault, Matchup, Outcome, Results, deal
-from arena.game.plain.luck import WINDOW, Luck
+from arena.game.matchup import EARLIER_TURNS, GAME, NONE, ROLES, SEAT, Fault, Matchup, Results
+from arena.game.plain.game import Game
+from arena.game.plain.luck import DealtLuck
 from arena.game.plain.piece import Piece
-from arena.game.rules import STEP_BY_ROLL, steps_inside
-from arena.trees.steps import GRAB
+from arena.game.plain.visitor import Visitor
 from arena.usercode.generators import seed_generators, seeded_generators
 from arena.usercode.modules import in_words, last_line_in
 from arena.usercode.shared_state import SharedState
 
-_steps_inside = lru_cache(maxsize=4096)(steps_inside)
-
 
 def play(matchup: Matchup, games: range, record: bool = False, activity: MutableSequence[int] | None = None) -> Results:
-    """`activity` is kept at the game's offset, the turn, and the seat whose code is running, for a watcher to read."""
-    return Game(matchup, games, record, activity).play_all()
+    """`activity` is kept up to date, for another process to read."""
+    recorder = Recorder() if record else None
+    results = Match(matchup, games, recorder, activity).play()
+    results.log = recorder and recorder.log()
+    return results
 
 
-class Game:
-    """One table, on which games are played one after another."""
+class Match:
+    """Some seeded games of one matchup. `play` them all, or step through one: `with match.started(7) as game:`."""
 
     def __init__(
-        self, matchup: Matchup, games: range, record: bool, activity: MutableSequence[int] | None = None
+        self,
+        matchup: Matchup,
+        games: range,
+        visitor: Visitor | None = None,
+        activity: MutableSequence[int] | None = None,
     ) -> None:
-        self.matchup, self.games, self.is_pure = matchup, games, matchup.is_compiled
-        self.activity = [0, 0, NONE] if activity is None else activity
-        self.deal = deal(matchup, games)
-        self.results = Results.blank(matchup, len(games))
-        # One spare count at the end, which is where the node number NONE points.
-        self.visits = [[0] * (len(contender.blueprint.outline) + 1) for contender in matchup.contenders]
-        self.faults: dict[bool, Fault] = {}
-        self.recorder = Recorder() if record else None
-        self.offset = self.turn = 0
-        self.wumpuses: list[Piece] = []
-        self.hunters: list[Piece] = []
-        """Those still in play."""
-        self.pieces = [Piece(self, seat, number) for number, seat in enumerate(matchup.seats())]
-        self.luck = Luck(self.deal.keys, len(self.pieces))
-        self._shared = SharedState(piece.walker.tree for piece in self.pieces if not piece.walker.is_pure)
+        self._games, self._deal = games, deal(matchup, games)
+        self._luck = DealtLuck(self._deal.keys, matchup.characters)
+        self._game = Game(matchup, self._luck, visitor, activity)
+        self._shared = SharedState(piece.walker.tree for piece in self._game.pieces if not piece.walker.is_pure)
 
-    @property
-    def key(self) -> list[int]:
-        return self.deal.keys[:, self.offset].tolist()  # type: ignore[no-any-return]
+    @contextmanager
+    def started(self, number: int) -> Iterator[Game]:
+        with self._isolated():
+            yield self._start(self._games.index(number))
 
-    def play_all(self) -> Results:
-        try:
-            with nullcontext() if self.is_pure else seeded_generators():
-                for offset in range(len(self.games)):
-                    self.play(offset)
-        finally:
-            results = self.finish()
+    def play(self) -> Results:
+        game = self._game
+        results, faults = Results.blank(game.matchup, len(self._games)), {}
+        with self._isolated():
+            for offset in range(len(self._games)):
+                self._start(offset).finish()
+                game.activity[EARLIER_TURNS] += game.turn
+                _keep(game, results, offset)
+                if game.error and game.mover.is_hunter not in faults:
+                    faults[game.mover.is_hunter] = _describe_fault(game.number, game.turn, game.mover, game.error)
+        results.visits, results.fogged = (
+            np.array([count for tree in counts for count in tree[:-1]]) for counts in (game.visits, game.fogged)
+        )
+        results.faults = tuple(faults[role] for role in sorted(faults))
         return results
 
-    def play(self, offset: int) -> None:
-        self.activity[GAME], self.activity[TURN] = self.offset, self.turn = offset, 1
-        self._set_up()
-        outcome = self._build_trees() or self._play_turns()
-        self.results.turns[offset], self.results.outcomes[offset] = self.turn, outcome
+    @contextmanager
+    def _isolated(self) -> Iterator[None]:
+        try:
+            with nullcontext() if self._game.is_pure else seeded_generators():
+                yield
+        finally:
+            self._shared.restore()
+            self._game.activity[SEAT] = NONE
 
-    def finish(self) -> Results:
-        self._shared.restore()
-        self.activity[SEAT] = NONE
-        self.results.visits[:] = [count for tree in self.visits for count in tree[:-1]]
-        self.results.faults = tuple(self.faults[role] for role in sorted(self.faults))
-        self.results.log = self.recorder.log() if self.recorder else None
-        return self.results
-
-    def _set_up(self) -> None:
-        xs, ys = self.deal.xs[:, self.offset].tolist(), self.deal.ys[:, self.offset].tolist()
-        for piece, x, y in zip(self.pieces, xs, ys, strict=True):
-            piece.enter(x, y)
-        self.wumpuses[:], self.hunters[:] = self.pieces[: self.matchup.wumpuses], self.pieces[self.matchup.wumpuses :]
-        if not self.is_pure:
+    def _start(self, offset: int) -> Game:
+        game = self._game
+        game.activity[SEAT], game.activity[GAME], game.number = NONE, offset, self._games[offset]
+        self._luck.choose_game(offset)
+        if not game.is_pure:
             self._shared.reset()
-            seed_generators(*self.key, own=self._shared.generators)
+            seed_generators(*self._luck.key, own=self._shared.generators)
+        game.start(self._deal.cells(offset))
+        return game
 
-    def _build_trees(self) -> Outcome | None:
-        for piece in self.pieces:
-            self.activity[SEAT] = piece.number
-            piece.aim()
-            try:
-                piece.walker.begin_game()
-            except BaseException as error:
-                return self._fail(piece, error)
-        return None
 
-    def _play_turns(self) -> Outcome:
-        hold, edge, recorder, activity = (
-            self.matchup.rules.hold,
-            self.matchup.board.grid - 1,
-            self.recorder,
-            self.activity,
-        )
-        in_teams = len(self.pieces) > 2
-        # A capture takes the hunter out of this list, always before its own move comes.
-        playing = list(self.pieces)
-        for turn in range(1, self.matchup.rules.max_turns + 1):
-            self.turn = activity[TURN] = turn
-            moment = (turn - 1) % WINDOW
-            for piece in playing:
-                if moment == 0:
-                    piece.draw_window()
-                opponent = piece.aim() if in_teams else piece.opponent
-                x, y = piece.x, piece.y
-                same_column, same_row = x == opponent.x, y == opponent.y
-                together = same_column and same_row
-                if together and hold and piece.is_hunter:
-                    if recorder:
-                        recorder.add(piece, x, y, held=True)
-                    continue
-                if same_column or same_row:
-                    piece.sighting = opponent.x, opponent.y, turn
-                activity[SEAT] = piece.number
-                try:
-                    moves = piece.walker.decide()
-                except BaseException as error:
-                    return self._fail(piece, error)
-                caught = together and moves == GRAB
-                dx, dy = STEP_BY_ROLL[moves & _steps_inside(x, y, edge)][piece.rolls[moment]]
-                piece.x, piece.y = x + dx, y + dy
-                if recorder:
-                    recorder.add(piece, x, y, caught=caught)
-                if caught:
-                    playing.remove(opponent)
-                    self._capture(piece, opponent)
-                    if not self.hunters:
-                        return Outcome.CAPTURED
-        return Outcome.ESCAPED
-
-    def _capture(self, wumpus: Piece, hunter: Piece) -> None:
-        self.hunters.remove(hunter)
-        self.results.captors[self.offset, hunter.agent] = wumpus.agent
-        self.results.capture_turns[self.offset, hunter.agent] = self.turn
-
-    def _fail(self, piece: Piece, error: BaseException) -> Outcome:
-        if isinstance(error, KeyboardInterrupt):
-            raise error
-        if piece.is_hunter not in self.faults:
-            self.faults[piece.is_hunter] = _describe_fault(self.games[self.offset], self.turn, piece, error)
-        return Outcome.HUNTER_ERROR if piece.is_hunter else Outcome.WUMPUS_ERROR
+def _keep(game: Game, results: Results, offset: int) -> None:
+    assert results.capture_cells is not None
+    results.turns[offset], results.outcomes[offset] = game.turn, game.outcome
+    for hunter in game.pieces:
+        if hunter.capture:
+            results.captors[offset, hunter.agent], results.capture_turns[offset, hunter.agent] = hunter.capture
+            results.capture_cells[offset, hunter.agent] = hunter.y * game.board.width + hunter.x
 
 
 def _describe_fault(game: int, turn: int, piece: Piece, error: BaseException) -> Fault:
@@ -164,20 +105,20 @@ def _describe_fault(game: int, turn: int, piece: Piece, error: BaseException) ->
     return Fault(game, turn, ROLES[piece.is_hunter], source.name, node, path, line or None, message[:500])
 
 
-class Recorder:
+class Recorder(Visitor):
     def __init__(self) -> None:
-        self.rows: list[tuple[Any, ...]] = []
+        self.rows: list[tuple[int, ...]] = []
         self.packed: list[bytes] = []
         self.actions: dict[str, int] = {}
         self.states: dict[str, int] = {}
 
-    def add(self, piece: Piece, x: int, y: int, held: bool = False, caught: bool = False) -> None:
+    def moved(self, piece: Piece, x: int, y: int, held: bool, caught: bool) -> None:
         game, leaf = piece.game, piece.walker.place
         node, name = (NONE, HELD) if held else (leaf.number, type(leaf.node).__name__)
         node = node if piece.walker.is_numbered else NONE
         action = self.actions.setdefault(name, len(self.actions))
         state = NONE if piece.state is None else self.states.setdefault(piece.state, len(self.states))
-        who = game.games[game.offset], game.turn, action, piece.agent, piece.opponent.agent
+        who = game.number, game.turn, action, piece.agent, piece.opponent.agent
         self.rows.append((*who, x, y, piece.x, piece.y, node, state, piece.is_hunter, caught))
         if len(self.rows) == MOVES_PER_PIECE:
             self.packed.append(pack(np.array(self.rows, MOVE)))

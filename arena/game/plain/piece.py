@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import random
-from bisect import bisect_right
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from arena.board.steps import SOUTH
 from arena.entries.blueprint import NAMES
+from arena.game import rules
 from arena.game.matchup import ROLES, SEAT, Seat
-from arena.game.plain.luck import WINDOW
 from arena.game.plain.views import Me, opponent_view
 from arena.game.plain.walker import Walker
-from arena.game.randomness import cuts
-from arena.game.rules import remoteness
 
 if TYPE_CHECKING:
-    from arena.game.plain.engine import Game
+    from arena.game.plain.game import Game
 
 
 class Piece:
@@ -24,46 +23,66 @@ class Piece:
         self.seat, self.number = seat, number
         self.team, self.opponents = (game.hunters, game.wumpuses) if seat.is_hunter else (game.wumpuses, game.hunters)
         # The first of each side has the classic name, so that a tree written for one against one finds it.
-        self.name = NAMES[ROLES[seat.is_hunter]] + (f" {seat.agent}" if seat.agent else "")
+        name = NAMES[ROLES[seat.is_hunter]] + (f" {seat.agent}" if seat.agent else "")
+        self.public: dict[str, object] = {"name": name, "index": seat.agent, "board": game.board}
+        """The attributes of every view of it, which nodes thus read at the speed of their own."""
         self.me = Me(self, self)
         game.activity[SEAT] = number  # loading its tree may run its code
-        self.walker = Walker(self, game.matchup.contenders[seat.tree], game.visits[seat.tree])
-        self.lines_first = not self.walker.tree.nearest
+        self.walker = Walker(self)
+        self.eyes, self.prefers_view = self.walker.tree.eyes, not self.walker.tree.nearest
         self.opponent = self
         self.target = opponent_view(self, self)
-        self.rolls = b""
+        self.rolls: Sequence[int] = b""
         self.enter(0, 0)
 
     def enter(self, x: int, y: int) -> None:
-        self.x, self.y = x, y
+        self.x = self.public["x"] = x
+        self.y = self.public["y"] = y
+        self.heading = SOUTH
+        self.sees_target: bool | None = None
+        """None until its first move."""
         self.sighting: tuple[int, int, int] | None = None
         self.state: str | None = None
+        self.state_since = 0
+        self.capture: tuple[int, int] | None = None
+        """Its captor, and the turn."""
         self._rng: random.Random | None = None
-        self._draws: dict[int, list[int]] = {}
 
-    def nearest(self, candidates: list[Piece], lines_first: bool) -> Piece:
+    def sees(self, x: int, y: int) -> bool:
+        return rules.sees(self.game.board, self.game.rules.fog, self.eyes, self.heading, self.x, self.y, x, y)
+
+    def nearest(self, candidates: list[Piece], prefers_view: bool) -> Piece:
         if len(candidates) == 1:
             return candidates[0]
-        return min(candidates, key=lambda other: remoteness(other.x - self.x, other.y - self.y, lines_first))
+
+        def remoteness(other: Piece) -> float:
+            distance = self.game.board.distance(self.x, self.y, other.x, other.y)
+            return rules.remoteness(distance, prefers_view and not self.sees(other.x, other.y))
+
+        return min(candidates, key=remoteness)
 
     def aim(self) -> Piece:
         """Choose the target."""
-        opponent = self.opponent = self.nearest(self.opponents, self.lines_first)
+        opponent = self.opponent = self.nearest(self.opponents, self.prefers_view)
         self.target._show(opponent)
         return opponent
+
+    def look(self) -> bool:
+        """Remember the target, if it is in view. False if this is a hunter that is held."""
+        x, y = self.opponent.x, self.opponent.y
+        if x == self.x and y == self.y and rules.is_held(self.is_hunter, self.game.rules.hold, together=True):
+            return False
+        self.sees_target = self.sees(x, y)
+        if self.sees_target:
+            self.sighting = x, y, self.game.turn
+        return True
+
+    def change_state(self, name: str) -> None:
+        if name != self.state:
+            self.state, self.state_since = name, self.game.turn
 
     @property
     def rng(self) -> random.Random:
         if self._rng is None:
-            self._rng = random.Random(repr((*self.game.key, self.is_hunter, self.agent)))
+            self._rng = random.Random(repr((*self.game.luck.key, self.is_hunter, self.agent)))
         return self._rng
-
-    def draw_window(self) -> None:
-        self.rolls = self.game.luck.rolls(self.game.offset, self.game.turn, self.seat)
-        self._draws.clear()
-
-    def draw(self, slot: int, odds: tuple[float, ...]) -> int:
-        """Which child a random node takes."""
-        if slot not in self._draws:
-            self._draws[slot] = self.game.luck.draws(self.game.offset, self.game.turn, self.seat, slot)
-        return bisect_right(cuts(odds), self._draws[slot][(self.game.turn - 1) % WINDOW])

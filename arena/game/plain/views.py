@@ -6,8 +6,8 @@ from __future__ import annotations
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
-from arena.game.rules import shows_through_fog
-from arena.world import Character, Hidden, ReadOnly, Sighting, WorldState
+from arena.game.rules import is_known
+from arena.world import Character, Goal, Hidden, ReadOnly, Sighting, WorldState, cell_of
 
 if TYPE_CHECKING:
     from arena.game.plain.piece import Piece
@@ -27,11 +27,14 @@ def _private(attribute: str) -> Any:
 class Other(ReadOnly):
     """Another character, as `observer` sees it."""
 
+    __slots__ = "_observer", "_piece"
     _piece: Piece
     _observer: Piece
-    name, index, x, y = _live("_piece.name"), _live("_piece.agent"), _live("_piece.x"), _live("_piece.y")
-    turn, grid = _live("_piece.game.turn"), _live("_piece.game.matchup.board.grid")
-    ally, sighting, state, world, rng = map(_private, ("ally", "sighting", "state", "world", "rng"))
+
+    turn = _live("_piece.game.turn")
+    ally, sighting, state, state_since, heading, eyes, world, rng, sees = map(
+        _private, ("ally", "sighting", "state", "state_since", "heading", "eyes", "world", "rng", "view")
+    )
 
     def __init__(self, piece: Piece, observer: Piece) -> None:
         object.__setattr__(self, "_observer", observer)
@@ -39,6 +42,7 @@ class Other(ReadOnly):
 
     def _show(self, piece: Piece) -> None:
         object.__setattr__(self, "_piece", piece)
+        object.__setattr__(self, "__dict__", piece.public)
 
 
 class Fogged(Other):
@@ -47,7 +51,7 @@ class Fogged(Other):
     @property
     def known(self) -> bool:
         piece, observer = self._piece, self._observer
-        return shows_through_fog(piece.x - observer.x, piece.y - observer.y, piece.game.matchup.rules.fog or 0)
+        return is_known(piece.game.board, piece.game.rules.fog, observer.x, observer.y, piece.x, piece.y)
 
     @property
     def x(self) -> int:
@@ -66,7 +70,15 @@ class Fogged(Other):
 class Me(Other):
     """The character that decides."""
 
-    state, rng = _live("_piece.state"), _live("_piece.rng")
+    state, state_since, heading, eyes, rng = (
+        _live(f"_piece.{name}") for name in ("state", "state_since", "heading", "eyes", "rng")
+    )
+
+    def sees(self, goal: Goal) -> bool:
+        piece = self._piece
+        if goal is piece.target and piece.sees_target is not None:
+            return piece.sees_target
+        return getattr(goal, "known", True) and piece.sees(*cell_of(goal))
 
     @property
     def sighting(self) -> Sighting | None:
@@ -76,7 +88,7 @@ class Me(Other):
     def ally(self) -> Character | None:
         me = self._piece
         teammates = [piece for piece in me.team if piece is not me]
-        return Other(me.nearest(teammates, lines_first=False), me) if teammates else None
+        return Other(me.nearest(teammates, prefers_view=False), me) if teammates else None
 
     @property
     def world(self) -> WorldState:
@@ -88,4 +100,4 @@ class Me(Other):
 
 
 def opponent_view(piece: Piece, observer: Piece) -> Other:
-    return Other(piece, observer) if observer.game.matchup.rules.fog is None else Fogged(piece, observer)
+    return Other(piece, observer) if observer.game.rules.fog is None else Fogged(piece, observer)

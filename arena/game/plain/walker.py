@@ -5,15 +5,15 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, SupportsIndex
 
+from arena.board.steps import ANY_STEP, GRAB, LEAVE, STAY
 from arena.entries.tree import Tree, TreeSource
 from arena.errors import brief
-from arena.game.matchup import NONE, Contender
+from arena.game.matchup import NONE
 from arena.trees.layout import Layout, Place, Way, overrides, way_past
 from arena.trees.nodes import ActionNode, DecisionNode, DecisionTreeNode, MultiDecision, checked_branch, required_child
 from arena.trees.states import ChangeState
-from arena.trees.steps import ANY_STEP, GRAB, STAY
 from arena.world import Hidden
 
 if TYPE_CHECKING:
@@ -29,12 +29,16 @@ def loaded(source: TreeSource, is_hunter: bool) -> Tree:
 
 
 class Walker:
-    def __init__(self, piece: Piece, contender: Contender, visits: list[int]) -> None:
-        self.piece, self.contender, self._tree_visits = piece, contender, visits
-        self.tree = loaded(contender.source, piece.is_hunter)
+    def __init__(self, piece: Piece) -> None:
+        game, tree = piece.game, piece.seat.tree
+        self.piece, self.contender, self.visitor = piece, game.matchup.contenders[tree], game.visitor
+        self.tree = loaded(self.contender.source, piece.is_hunter)
         # Even a tree that compiles may hold something that another tree of the matchup changes.
-        self.is_pure = not self.tree.code or piece.game.is_pure
-        self.highest_offer = ANY_STEP if piece.is_hunter else GRAB
+        program = self.contender.blueprint.program
+        self.is_pure = bool(
+            program and not getattr(program, "remembers", False) and (not self.tree.code or game.is_pure)
+        )
+        """Whether one tree will do for every game."""
         self.layout: Layout = None  # type: ignore[assignment]
         self.place: Place = None  # type: ignore[assignment]
         """Where the last walk ended: at its leaf, or at the node that raised."""
@@ -46,14 +50,19 @@ class Walker:
             # Numbers refer to the outline, so a tree that has another shape in this game has none.
             shape = [(type(place.node).__name__, place.branch) for place in self.layout.places]
             self.is_numbered = shape == [(node.kind, node.branch) for node in self.contender.blueprint.outline]
-            self.visits = self._tree_visits if self.is_numbered else [0] * (len(shape) + 1)
+            game, tree, uncounted = self.piece.game, self.piece.seat.tree, [0] * (len(shape) + 1)
+            self.visits, self.fogged = (game.visits[tree], game.fogged[tree]) if self.is_numbered else (uncounted,) * 2
         self.piece.state = next(iter(self.layout.states), None)
 
     def decide(self) -> int:
-        place, visits = self.layout.root, self.visits
+        place, visits, visitor = self.layout.root, self.visits, self.visitor
+        if visitor:
+            visitor.deciding(self.piece)
         try:
             while True:
                 visits[place.number] += 1
+                if visitor:
+                    visitor.visit(self.piece, place)
                 node, way = place.node, place.way
                 try:
                     if way is TEST:
@@ -61,13 +70,14 @@ class Walker:
                         child = node.if_false if branch else node.if_true
                     elif way is ACT:
                         moves = node.moves()
-                        return (
-                            moves if type(moves) is int and 0 <= moves <= self.highest_offer else self._checked(moves)
-                        )
+                        return moves if type(moves) is int and 0 <= moves <= ANY_STEP else self.checked(moves)
                     else:
                         place = self._go_on(place)
                         continue
                 except Hidden:
+                    self.fogged[place.number] += 1
+                    if visitor:
+                        visitor.fogged(self.piece, place)
                     if not place.children:
                         return STAY
                     place = place.children[-1]
@@ -76,13 +86,15 @@ class Walker:
                 place = below if below.node is child else self._find(place, child)
         finally:
             self.place = place
+            if visitor:
+                visitor.decided(self.piece)
 
     def _go_on(self, place: Place) -> Place:
         node, way = place.node, place.way
         if way is SWITCH:
             branch = checked_branch(node, node.branch_index())
         elif way is DRAW:
-            branch = self.piece.draw(place.slot, tuple(node.odds()))
+            branch = self.piece.game.luck.child(self.piece.game.turn, self.piece.seat, place.slot, tuple(node.odds()))
         elif way is ENTER:
             return self._enter(place)
         elif overrides(node, DecisionNode if isinstance(node, DecisionNode) else MultiDecision, "make_decision"):
@@ -96,10 +108,10 @@ class Walker:
     def _enter(self, place: Place) -> Place:
         self.layout.check_state_use(place)
         if isinstance(place.node, ChangeState):
-            self.piece.state = place.node.name
+            self.piece.change_state(place.node.name)
         return self.layout.states[self.piece.state or ""]
 
-    def _find(self, parent: Place, child: Any) -> Place:
+    def _find(self, parent: Place, child: object) -> Place:
         """The place of a child that a user's node picked itself. One made during the game has no number."""
         for place in parent.children:
             if place.node is child:
@@ -115,6 +127,8 @@ class Walker:
         path = _path_to(top, lambda place: place.node is leaf)
         for place in path[1:-1]:
             self.visits[place.number] += 1
+            if self.visitor:
+                self.visitor.visit(self.piece, place)
         if len(path) > 1 and path[-1].way is not Way.CUSTOM:
             return path[-1]
         if path:
@@ -123,11 +137,11 @@ class Walker:
             leaf, ENTER if way_past(leaf) is ENTER else ACT, path[-1].number if path else NONE, top, "", top.slot
         )
 
-    def _checked(self, moves: Any) -> int:
+    def checked(self, moves: SupportsIndex) -> int:
         offered = operator.index(moves) if hasattr(moves, "__index__") else NONE
-        if offered == GRAB > self.highest_offer:
-            raise ValueError("a hunter can't grab; only a Wumpus may")
-        if not 0 <= offered <= GRAB:
+        if offered == (GRAB if self.piece.is_hunter else LEAVE):
+            raise ValueError("a hunter can't grab; only a Wumpus may" if offered == GRAB else "only a hunter can leave")
+        if not (0 <= offered <= GRAB or offered == LEAVE):
             raise ValueError(
                 f"moves() returned {brief(moves)}; it must return steps such as NORTH | EAST, STAY or GRAB"
             )
