@@ -5,7 +5,6 @@ import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -30,7 +29,7 @@ from arena.search.vocabulary import Kind, kinds_of
 from arena.settings.request import WHAT_IS_PLAYED, Request
 from arena.settings.values import listed
 from arena.solver.duel import Duel
-from arena.solver.matchups import Survey
+from arena.solver.matchups import Solver
 from arena.store.atomic import writing
 from arena.text import command_line
 
@@ -85,19 +84,17 @@ class LocalArena:
         work = sum(matchup.board.floor_count**2 + 10_000 for matchup in task.matchups) * task.max_turns
         if task.role != "wumpus" or work > QUICK_TO_SOLVE or any(each.characters > 2 for each in task.matchups):
             return None
-        chaser, turns = task.team([self.request.resolver.one_tree(str(roster.wumpuses()["chaser"]))]), []
-        for board in task.boards:
-            settings = replace(
-                self.request.settings, grids=() if board.name else (board.grid,), maps=(board,) * bool(board.name)
-            )
-            survey = Survey(
-                {"": chaser[board][0]}, {name: team[0][board] for name, team in self.lineup.hunters.items()}, settings
-            )
-            keys = survey.matchups
-            if survey.refusals(keys):
-                return None
-            answers = survey.solve(keys, Progress(show_bar=False), find_losses=False).values()
-            turns += [answer.best_mean_turns for answer in answers if isinstance(answer, Duel)]
+        chaser, hunters = (
+            task.team([self.request.resolver.one_tree(str(roster.wumpuses()["chaser"]))]),
+            self.lineup.hunters,
+        )
+        solver = Solver(
+            lambda _, name, board: hunters[name][0][board] if name else chaser[board][0], self.request.settings
+        )
+        if solver.refusals(keys := self.request.settings.matchups([""], hunters)):
+            return None
+        answers = solver.solve(keys, Progress(show_bar=False), find_losses=False).values()
+        turns = [answer.best_mean_turns for answer in answers if isinstance(answer, Duel)]
         return sum(turns) / len(turns) if len(turns) == len(task.matchups) else None
 
 
