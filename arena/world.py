@@ -13,6 +13,7 @@ from arena.board.eyes import Eyes, in_view
 from arena.board.steps import SOUTH
 from arena.errors import InputError, unknown
 from arena.limits import MAX_GRID
+from arena.spellings import Ported
 
 
 class Sighting(NamedTuple):
@@ -27,7 +28,7 @@ class Hidden(BaseException):
     """Ends a node that reads a position which the fog hides. It is no Exception, so that nodes don't catch it."""
 
 
-class Character:
+class Character(Ported, fields=["name", "x", "y"]):
     """Someone with a name and a position. x grows to the east and y to the south."""
 
     x: float
@@ -146,7 +147,7 @@ class ReadOnly(Character):
         return self if memo else self.__copy__()
 
 
-class WorldState:
+class WorldState(Ported):
     """The characters of a world, by name."""
 
     def __init__(self, characters: Iterable[Character] = ()) -> None:

@@ -14,7 +14,7 @@ C = TypeVar("C", bound="Component")
 _PLURALS = ("get_components", "getComponents", "GetCompatibleComponent")
 
 
-class Entity(Character, Ported, fields=["position"], renamed=dict.fromkeys(_PLURALS, "get_component")):
+class Entity(Character, fields=["position"], renamed=dict.fromkeys(_PLURALS, "get_component")):
     """A character at any real position, on the screen or off it. Its `turn` is the number of its next update."""
 
     __setattr__ = object.__setattr__  # type: ignore[assignment]  # a grid character refuses negative coordinates

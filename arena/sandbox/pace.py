@@ -6,9 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.game.matchup import GAME, NONE, SEAT, TURN
+from arena.game.matchup import EARLIER_TURNS, GAME, NONE, SEAT, TURN
 
-EARLIER_TURNS = 3
 SPARE_SECONDS = 1
 """A tree is slow once it is this far behind the limit, which the noise of sampling doesn't reach."""
 DECISIONS_PER_BUILD = 250

@@ -57,7 +57,7 @@ class Workers:
 
     def play(self, matchup: Matchup, games: range, record: bool = False, halt: Halt | None = None) -> Results:
         """In the Python engine. If an entry is stopped, that game and the later ones are its errors."""
-        return self._play(_packed(matchup), games, record, halt, math.inf)
+        return self._play(_packed(matchup), games, record, halt, self.limits.mean_milliseconds / 1000)
 
     def _play(self, matchup: Matchup, games: range, record: bool, halt: Halt | None, mean_seconds: float) -> Results:
         def tell(slow: Slow) -> None:
@@ -118,7 +118,7 @@ class Workers:
             return f"it took more than the memory limit of {self.limits.megabytes:,.0f} MB (--memory-limit)"
         if slow := stopped.slow:
             what, times = ("builds", DECISIONS_PER_BUILD) if slow.is_building else ("decisions", 1)
-            mean, limit = slow.seconds_each * 1000, 2 * times
+            mean, limit = slow.seconds_each * 1000, self.limits.mean_milliseconds * times
             return f"its {what} averaged {mean:,.1f} ms, over the limit of {limit:g} ms (--decision-limit)"
         return stopped.report.cause or f"it crashed ({stopped.ending})"
 

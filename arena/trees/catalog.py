@@ -6,7 +6,7 @@ from types import ModuleType
 
 from arena.errors import InputError, unknown
 from arena.trees import actions, chance, decisions, mob, places, states
-from arena.trees.nodes import ActionNode, DecisionNode, DecisionTreeNode, MultiDecision, own_parameters
+from arena.trees.nodes import DecisionTreeNode, Holder, own_parameters
 
 NodeClass = type[DecisionTreeNode]
 
@@ -17,7 +17,8 @@ def classes_in(module: ModuleType, imported: bool = False) -> dict[str, NodeClas
         name: kind
         for name, kind in vars(module).items()
         if inspect.isclass(kind)
-        and issubclass(kind, DecisionNode | MultiDecision | ActionNode)
+        and issubclass(kind, DecisionTreeNode)
+        and not issubclass(kind, Holder | states.StateMachine)
         and (kind.__module__ == module.__name__) != imported
         and not (imported and kind.__module__.startswith("arena."))
     }

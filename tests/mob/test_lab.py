@@ -39,7 +39,7 @@ tree:
 """
 
 
-@pytest.mark.parametrize("tree", ["lab.py"])
+@pytest.mark.parametrize("tree", ["lab.py", "lab.yaml"])
 def test_the_ported_tree_plays_the_built_in_scene(write, cli, tree):
     write("lab.py", NODES), write("lab.yaml", TREE)
     ported = simulate(10, 8, tree=tree, nodes="lab.py")
