@@ -126,6 +126,6 @@ def test_the_heat_maps_are_drawn_and_names_stay_text(write):
     wumpus = write("=<b>.yaml", hunting("{if: Before(2), then: Wait, else: MoveToward}"))
     solution = arena.solve(wumpuses=wumpus, hunters="still", grids=4, start="0,1 2,1", nodes=write("nodes.py", NODES))
     page = (solution.path / "losses.html").read_text(encoding="utf-8")
-    assert [part.partition("h")[0] for part in page.split('opacity="1.0" d="M')[1:]] == ["0 1", "2 1", "5 3"]
+    assert [part.partition("h")[0] for part in page.split('#fff0a8)" d="M')[1:]] == ["0 1", "2 1", "5 3"]
     assert "=&lt;b&gt; against still" in page
     assert pd.read_csv(solution.path / "exact.csv").wumpus[0] == "'=<b>"
