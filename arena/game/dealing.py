@@ -55,7 +55,8 @@ def deal(
     if matchup.rules.start:
         xs[:], ys[:] = np.array(matchup.rules.start).T[:, :, np.newaxis]
     else:
-        for number, (is_hunter, agent, _) in enumerate(matchup.seats()):
+        sides = (False, matchup.wumpuses), (True, matchup.hunters)
+        for number, (is_hunter, agent) in enumerate((side, agent) for side, size in sides for agent in range(size)):
             deal_cells(keys, number, identity(is_hunter, agent), board.grid, _starts(board, is_hunter), xs, ys)
     return Deal(keys, xs, ys)
 
