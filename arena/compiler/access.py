@@ -25,17 +25,20 @@ class Access:
         version = None if is_table else (math.loops, self._stores[variable])
         for serial, part in enumerate(parts(variable.shape)):
             where = f"{variable.stored_as(part)}, {self.address(variable, serial)}, {position}"
-            numbers.append(math.let(f"{'look_up' if is_table else 'load'}({where})", *part[:3], version=version))
+            numbers.append(
+                math.let(
+                    f"{'look_up' if is_table else 'load'}({where})", *part[:3], version, is_typed=part.kind is not bool
+                )
+            )
         return assembled(math, variable.shape, iter(numbers))
 
     def write(self, variable: Variable, value: Value, index: Value = 0) -> None:
         self.memory.make_room(variable, value)
         numbers, position = split(self.math, variable.shape, value), self.position(variable, index)
         for serial, (part, each) in enumerate(zip(parts(variable.shape), numbers, strict=True)):
-            kind, address = variable.stored_as(part), self.address(variable, serial)
-            self.math.emit(
-                f"store({kind}, {address}, {position}, {kind}({number(each).name}), {self.math.effective()})"
-            )
+            kind = variable.stored_as(part)
+            where, stored = f"{self.address(variable, serial)}, {position}", self.math.cast(number(each).name, kind)
+            self.math.emit(f"store({kind}, {where}, {stored}, {self.math.effective()})")
         self._stores[variable] += 1
 
     def address(self, variable: Variable, part: int = 0) -> str:

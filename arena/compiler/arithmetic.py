@@ -33,7 +33,7 @@ class Arithmetic(Flow):
             outcomes = {test(gap, 0) for gap in (*gaps, min(max(0, gaps[0]), gaps[1]))}
             if len(outcomes) == 1:
                 return bool(outcomes.pop())
-        return self.let(f"{_widened(a)} {symbol} {_widened(b)}", bool)
+        return self.let(f"{_widened(a)} {symbol} {_widened(b)}", bool, is_typed=True)
 
     def outside(self, value: Value, low: Value, high: Value) -> Condition:
         return self.either(self.compare("<", value, low), self.compare(">", value, high))
@@ -49,7 +49,9 @@ class Arithmetic(Flow):
             return low
         inside = number(self.select(is_outside, min(max(a.low, low, 0), high), replace(a, dtype=None)))
         bounds = max(inside.low, low), min(inside.high, high)
-        return replace(self.let(inside.name, inside.kind, *bounds, version=bounds), dtype=a.dtype)
+        if storage(inside.kind, *bounds) != storage(inside.kind, inside.low, inside.high):
+            inside = self.let(inside.name, inside.kind, *bounds, version=bounds)
+        return replace(inside, low=bounds[0], high=bounds[1], dtype=a.dtype)
 
     def pick(self, index: Value, options: Sequence[Value]) -> Value:
         """`options[index]`, for an index that is in range wherever it matters. Each of its bits halves the options."""

@@ -64,19 +64,31 @@ class Code:
         """How many have begun. Memory that was read before a loop may have changed by its second round."""
         self.computed: dict[Hashable, Number] = {}
         self._names = (f"v{serial}" for serial in count())
+        self._types = {HERE.name: "boolean"}
         self._opposites: dict[Number, Number] = {}
         self._implied: dict[Number, frozenset[Number]] = {}
 
-    def let(self, expression: str, kind: type, low: int = 0, high: int = 1, version: Hashable = None) -> Number:
-        """An expression is computed once for each `version` of the memory that it reads."""
+    def let(
+        self, expression: str, kind: type, low: int = 0, high: int = 1, version: Hashable = None, is_typed: bool = False
+    ) -> Number:
+        """An expression is computed once for each `version` of the memory that it reads. `is_typed` spares a cast."""
         if (expression, version) not in self.computed:
-            self.computed[expression, version] = self.variable(expression, kind, low, high)
+            self.computed[expression, version] = self.variable(expression, kind, low, high, is_typed)
         return self.computed[expression, version]
 
-    def variable(self, expression: str, kind: type, low: int = 0, high: int = 1, has_effect: bool = False) -> Number:
+    def variable(
+        self, expression: str, kind: type, low: int = 0, high: int = 1, is_typed: bool = False, has_effect: bool = False
+    ) -> Number:
         new = Number(next(self._names), kind, low, high)
-        self.emit(f"{new.name} = {storage(kind, low, high)}({expression})", None if has_effect else new.name)
+        cast = self._types[new.name] = storage(kind, low, high)
+        self.emit(
+            f"{new.name} = {expression if is_typed else self.cast(expression, cast)}", None if has_effect else new.name
+        )
         return new
+
+    def cast(self, expression: str, to: str) -> str:
+        """Numba spends most of its time on calls, so a variable that has the type already is not cast."""
+        return expression if self._types.get(expression) == to else f"{to}({expression})"
 
     def emit(self, text: str, sets: str | None = None) -> None:
         if len(self.statements) >= 20 * MAX_STATEMENTS:
@@ -129,7 +141,7 @@ class Code:
             return False
         if b in from_a or a in from_b:
             return a if b in from_a else b
-        return self._implying(self.let(f"{a.name} & {b.name}", bool), from_a | from_b)
+        return self._implying(self.let(f"{a.name} & {b.name}", bool, is_typed=True), from_a | from_b)
 
     def either(self, a: Condition, b: Condition) -> Condition:
         if isinstance(a, bool):
@@ -141,13 +153,13 @@ class Code:
             return True
         if b in from_a or a in from_b:
             return b if b in from_a else a
-        return self._implying(self.let(f"{a.name} | {b.name}", bool), from_a & from_b)
+        return self._implying(self.let(f"{a.name} | {b.name}", bool, is_typed=True), from_a & from_b)
 
     def negate(self, a: Condition) -> Condition:
         if isinstance(a, bool):
             return not a
         if a not in self._opposites:
-            opposite = self.let(f"not {a.name}", bool)
+            opposite = self.let(f"not {a.name}", bool, is_typed=True)
             self._opposites[a], self._opposites[opposite] = opposite, a
         return self._opposites[a]
 

@@ -135,7 +135,8 @@ class Flow(Code):
         kind = a.kind if a.kind is b.kind else float if float in (a.kind, b.kind) else int
         low, high = min(a.low, b.low), max(a.high, b.high)
         cast = storage(kind, low, high)
-        merged = self.let(f"select({condition.name}, {cast}({a.name}), {cast}({b.name}))", kind, low, high)
+        choice = f"select({condition.name}, {self.cast(a.name, cast)}, {self.cast(b.name, cast)})"
+        merged = self.let(choice, kind, low, high, is_typed=True)
         return replace(merged, dtype=a.dtype)
 
     def _join(self, ends: list[tuple[Condition, End]], before: Condition, jumps: int) -> Value:

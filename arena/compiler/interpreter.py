@@ -16,16 +16,19 @@ from arena.compiler.comparisons import Comparisons
 from arena.compiler.containers import ALWAYS_MODELLED, Containers
 from arena.compiler.expressions import Expressions
 from arena.compiler.items import Items
-from arena.compiler.library import chance
+from arena.compiler.library import chance, world
 from arena.compiler.library.arrays import is_ndarray
 from arena.compiler.memory import Memory
 from arena.compiler.scopes import Closure, Definition, Frame, Generator, body_of
+from arena.compiler.shapes import constants_in
 from arena.compiler.situation import Situation
 from arena.compiler.source import deciding_code, definition_of
+from arena.compiler.start import Later, MyGenerator
 from arena.compiler.statements import Statements
 from arena.compiler.values import (
     UNSET,
     Builtin,
+    Choice,
     Method,
     Model,
     Obstacle,
@@ -35,15 +38,18 @@ from arena.compiler.values import (
     View,
     WouldRaise,
     describe,
+    from_fields,
     is_key,
     is_plain,
     is_tuple,
 )
+from arena.compiler.variables import Scope, Variable
 from arena.trees.nodes import DecisionTreeNode
 from arena.usercode.ownership import is_users
-from arena.world import Sighting
+from arena.world import Sighting, cell_of
 
 MAX_CALL_DEPTH = 40
+LONGEST_CELL = 4
 
 
 class Interpreter:
@@ -64,8 +70,16 @@ class Interpreter:
 
     def recognise(self, value: Value) -> Value:
         """What stands for an object, however it was reached."""
+        if type(value) is Later:
+            return self._taken_at_start(value)
         if isinstance(value, Symbolic) or is_plain(value):
             return value
+        if is_tuple(value):
+            return self._with_numbers(value) if len(value) <= LONGEST_CELL else value
+        if type(value) is MyGenerator:
+            return chance.generator(self, None)
+        if value is cell_of:
+            return world.cell_of
         if id(value) in self.memory.containers:
             return self.memory.containers[id(value)]
         if type(value) in ALWAYS_MODELLED:
@@ -79,6 +93,9 @@ class Interpreter:
                 raise Obstacle(f"it calls random.{value.__name__}()")
             return self.attribute(value.__self__, value.__name__)
         return self.situation.recognise(numpy_numbers.literal(value))
+
+    def variable_of(self, later: Later) -> Variable:
+        return self.memory.once(later, partial(Variable, Scope.OWN))
 
     def as_data(self, value: Value) -> Value:
         """A sighting as the tuple that it is, and a state as its name."""
@@ -101,7 +118,7 @@ class Interpreter:
         return is_plain(value) or is_key(value) or type(value) in (range, EnumType)
 
     def each(self, value: Value, use: Callable[[Value], Value]) -> Value:
-        return self.math.each(value, lambda option: use(self.recognise(option)))
+        return self.math.each(value, lambda option: self.math.each(self.recognise(option), use))
 
     def each_pair(self, a: Value, b: Value, use: Callable[[Value, Value], Value]) -> Value:
         return self.each(a, lambda left: self.each(b, lambda right: use(left, right)))
@@ -150,6 +167,21 @@ class Interpreter:
         path, own = function.__code__.co_filename, deciding_code(self.node)
         if obstacle.path is None and (is_users(function) or (own and own.co_filename == path)):
             obstacle.path, obstacle.line = path, line
+
+    def _with_numbers(self, value: Value) -> Value:
+        """A cell, or the like, with a Number for each of NumPy's and each placeholder."""
+        if isinstance(value, Choice):
+            return self.math.first([(when, self._with_numbers(option)) for when, option in value.options])
+        if not is_tuple(value) or len(value) > LONGEST_CELL:
+            return self.recognise(value) if type(value) is Later else numpy_numbers.literal(value)
+        is_plain_already = not any(type(part) is Later or numpy_numbers.is_numpy(part) for part in constants_in(value))
+        return value if is_plain_already else from_fields(type(value), map(self._with_numbers, value))
+
+    def _taken_at_start(self, later: Later) -> Value:
+        if later.how in ("+", "-", "*"):
+            a, b = map(self.recognise, later.arguments)
+            return self.each_pair(a, b, partial(functions.binary, self, later.how))
+        return self.access.read(self.variable_of(later))
 
     def _call(self, function: Value, arguments: Sequence[Value], keywords: dict[str, Value], truth: bool) -> Value:
         match function:

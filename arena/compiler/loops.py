@@ -76,5 +76,5 @@ def _go_round(math: Arithmetic, carried: dict[Hashable, tuple[Shape, list[Number
     math.emit(f"if not {number(goes_on).name}: break")
     for variable, value in updates:
         cast = storage(variable.kind, variable.low, variable.high)
-        math.emit(f"{variable.name} = {cast}({number(value).name})", variable.name)
+        math.emit(f"{variable.name} = {math.cast(number(value).name, cast)}", variable.name)
     math.depth, math.path = math.depth - 1, False

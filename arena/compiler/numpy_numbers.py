@@ -19,7 +19,7 @@ def is_numpy(value: Value) -> bool:
 
 def literal(value: Value) -> Value:
     """The constant, with each of NumPy's numbers in it as a Number."""
-    if is_tuple(value) and any(literal(field) is not field for field in value):
+    if is_tuple(value) and len(value) <= 4 and any(literal(field) is not field for field in value):
         return from_fields(type(value), map(literal, value))
     return replace(number(value.item()), dtype=type(value)) if is_numpy(value) else value
 

@@ -22,6 +22,11 @@ class NodeLoop:
     """Whether it may end a game as RAISED or UNSURE."""
     can_grab: bool
 
+    @property
+    def seconds_to_compile(self) -> float:
+        """Roughly."""
+        return 0.05 + 0.002 * self.source.count("\n")
+
 
 class CompiledNode(NamedTuple):
     way: Way
@@ -47,7 +52,13 @@ class CompiledNode(NamedTuple):
 class Program(NamedTuple):
     nodes: tuple[CompiledNode, ...]
     state_roots: tuple[int, ...]
+    set_up: CompiledNode | None = None
+    """Takes what build() took from the start of a game."""
+
+    @property
+    def parts(self) -> tuple[CompiledNode, ...]:
+        return (*self.nodes, self.set_up) if self.set_up else self.nodes
 
     @property
     def remembers(self) -> bool:
-        return any(node.remembers for node in self.nodes)
+        return any(node.remembers for node in self.parts)

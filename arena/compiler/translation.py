@@ -1,22 +1,25 @@
 """One node's method, as the text of a loop over the games in flight."""
 
+import random
 from collections.abc import Hashable, Mapping
 from typing import NamedTuple
 
 from arena.board.steps import ANY_STEP, GRAB, LEAVE, STAY
 from arena.compiler import numpy_numbers
 from arena.compiler.arithmetic import Arithmetic
-from arena.compiler.code import number
+from arena.compiler.code import HERE, number
 from arena.compiler.flow import DeadEnd
 from arena.compiler.interpreter import Interpreter
 from arena.compiler.memory import Memory
 from arena.compiler.parameters import LONGEST_UNROLLED, Parameters, ShortTuple, Whole
 from arena.compiler.program import RAISED, UNSURE, NodeLoop
 from arena.compiler.situation import Setting, Situation
+from arena.compiler.start import DRAWS, MINE, Start
 from arena.compiler.values import Choice, Obstacle, Value, View, describe, is_number
 from arena.compiler.variables import Variable
 from arena.limits import MAX_NODES
 from arena.trees.layout import Place, Way
+from arena.trees.nodes import DecisionTreeNode
 
 NEXT_NODES = "<children>"
 METHODS = {Way.TEST: "is_true", Way.SWITCH: "branch_index", Way.ACT: "moves"}
@@ -60,18 +63,38 @@ def translate(
         stores = _offer(math, answer, GRAB if setting.may_grab else LEAVE)
     else:
         stores = _go_on(run, place, answer)
-    if run.access.regions or math.unsure is not False:
-        raise Obstacle("it needs memory, which the engine does not yet provide")
     for column, value in stores.items():
         math.emit(f"tile.{column}[lane] = select(here, int16({number(value).name}), tile.{column}[lane])")
-    if math.blinded is not False:
-        cut_short = math.both(math.blinded, math.negate(math.raised))
-        math.emit(f"fogged = int16(fogged + (here & {number(cut_short).name}))")
-    body = ONE_AT_A_TIME * math.is_scalar + math.lines()
-    source = LOOP.format(before="\n    ".join(parameters.statements), body="\n        ".join(body))
-    can_grab = place.way is Way.ACT and number(answer).high >= GRAB
-    loop = NodeLoop(source, frozenset(situation.reads), (math.raised, math.unsure) != (False, False), can_grab)
-    return Translation(loop, parameters, tuple(sorted(run.attributes.own_names)), tuple(run.access.regions))
+    return _finished(run, can_grab=place.way is Way.ACT and number(answer).high > ANY_STEP)
+
+
+def translate_start(start: Start, setting: Setting, characters: Mapping[int, View], memory: Memory) -> Translation:
+    """A loop that reads and draws what build() did, and keeps it for the nodes."""
+    math, parameters = Arithmetic(), Parameters()
+    run = Interpreter(DecisionTreeNode(), Situation(math, parameters, setting, {}, characters), memory)
+    for later in start.taken:
+        if later.how in DRAWS:
+            source, *arguments = later.arguments
+            generator = run.attribute(View("me"), "rng") if source == MINE else run.recognise(random.random).owner
+            run.access.write(run.variable_of(later), run.call(run.attribute(generator, later.how), *arguments))
+        elif not later.arguments:
+            run.access.write(run.variable_of(later), run.attribute(View("me"), later.how))
+    if (math.raised, math.unsure) != (False, False):
+        raise Obstacle("one of its draws may raise")
+    return _finished(run, can_grab=False)
+
+
+def _finished(run: Interpreter, can_grab: bool) -> Translation:
+    math, is_fogged = run.math, run.math.blinded is not False
+    if is_fogged:
+        lost = math.both(HERE, math.both(math.blinded, math.negate(math.raised)))
+        math.emit(f"fogged = int16(fogged + {number(lost).name})")
+    source = LOOP.format(
+        before="\n    ".join(run.parameters.statements),
+        body="\n        ".join(ONE_AT_A_TIME * math.is_scalar + math.lines()),
+    )
+    loop = NodeLoop(source, frozenset(run.situation.reads), (math.raised, math.unsure) != (False, False), can_grab)
+    return Translation(loop, run.parameters, tuple(sorted(run.attributes.own_names)), tuple(run.access.regions))
 
 
 def _whole_number(run: Interpreter, answer: Value) -> Value:

@@ -1,8 +1,8 @@
 """Compiles a whole tree. What one node assigns changes what the others may assume, so it takes several passes."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
-from functools import cache
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cache, partial
 
 from arena.compiler.assignments import read_by_the_walk
 from arena.compiler.memory import Memory
@@ -10,7 +10,8 @@ from arena.compiler.owners import Owners
 from arena.compiler.parameters import padded_shape, shape
 from arena.compiler.program import CompiledNode
 from arena.compiler.situation import STATE_NUMBERS, Setting
-from arena.compiler.translation import NEXT_NODES, Translation, translate
+from arena.compiler.start import Start
+from arena.compiler.translation import NEXT_NODES, Translation, translate, translate_start
 from arena.compiler.values import Obstacle, Restart, View
 from arena.compiler.variables import Variable
 from arena.trees.chance import RandomDecision, RandomMultiDecision
@@ -18,7 +19,7 @@ from arena.trees.layout import Place, Way
 from arena.trees.states import ChangeState
 
 MAX_PASSES = 50
-NO_PARAMETERS = ("if_true", "if_false", "children", "_line_in_file")
+NO_PARAMETERS = ("if_true", "if_false", "children", "_line_in_file", "_arguments_in_file")
 Shapes = dict[str, Hashable]
 Known = dict[Hashable, dict[tuple[str, ...], dict[Hashable, Translation]]]
 """By the kind of node, then by the attributes that its method read, and then by their shapes."""
@@ -39,19 +40,25 @@ class TreeCompiler:
         self.memory.fixed = {id(vars(place.node).get(name)) for place in places for name in ("children", "weights")}
         self._known, self._known_at = _BUILT_IN, -1
 
-    def compile(self) -> list[CompiledNode | Obstacle]:
-        """For each place, its code, or the reason why it can't be compiled faithfully."""
+    def compile(self, start: Start | None = None) -> list[CompiledNode | Obstacle]:
+        """For each place, its code, or the reason why it can't be compiled faithfully; and then that of the start."""
+        parts = [partial(self._compile, place) for place in self.places]
         for _ in range(MAX_PASSES):
             revision = self.memory.revision
-            outcomes = [self._attempt(place) for place in self.places]
+            set_up = [self._attempt(partial(self._set_up, start))] if start else []
+            outcomes = [*map(self._attempt, parts), *set_up]
             if self.memory.revision == revision:
                 return _with_regions(outcomes)
-        return [Obstacle("what it remembers keeps changing its shape")] * len(self.places)
+        return [Obstacle("what it remembers keeps changing its shape")] * len(outcomes)
 
-    def _attempt(self, place: Place) -> Compiled | Obstacle:
+    def _set_up(self, start: Start) -> Compiled:
+        loop, _, _, regions = translate_start(start, self.setting, self.characters, self.memory)
+        return CompiledNode(Way.ACT, (), 0, loop), regions
+
+    def _attempt(self, compile_: Callable[[], Compiled]) -> Compiled | Obstacle:
         while True:
             try:
-                return self._compile(place)
+                return compile_()
             except Restart:
                 continue
             except Obstacle as obstacle:

@@ -88,7 +88,8 @@ class Variable(Symbolic):
             math, distinct = Arithmetic(), {id(value): value for value in self._initial}
             numbers = {key: _plain(split(math, self.shape, literal(value))[part]) for key, value in distinct.items()}
             values = [numbers[id(value)] for value in self._initial]
-        data = np.asarray(values, dtype).tobytes() + bytes(TABLE_PADDING * (self.scope is Scope.TABLE))
+        data = np.asarray(values if len(values) else [0], dtype).tobytes()
+        data += bytes(TABLE_PADDING * (self.scope is Scope.TABLE))
         return Region(self.scope, dtype, self.items, Image(data), self.is_seeded)
 
 

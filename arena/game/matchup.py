@@ -158,6 +158,13 @@ class Results:
             fogged=np.zeros(nodes, np.int64),
         )
 
+    @classmethod
+    def forfeited(cls, matchup: Matchup, games: int, role: str) -> Results:
+        """Games that end at once, in this role's error."""
+        results = cls.blank(matchup, games)
+        results.turns[:], results.outcomes[:] = 1, ERRORS[ROLES.index(role)]
+        return results
+
     @property
     def stops(self) -> list[Stop]:
         return [fault for fault in self.faults if isinstance(fault, Stop)]

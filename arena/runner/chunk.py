@@ -1,6 +1,7 @@
 """A chunk: a pure function from plain data to rows. Threads, processes and clusters differ only in who calls it."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -45,7 +46,7 @@ def play_chunk(chunk: Chunk, workers: Workers, halt: Halt | None = None) -> Play
 def _play_compiled(chunk: Chunk, workers: Workers, halt: Halt | None) -> Results:
     from arena.game.compiled import engine  # Numba is slow to import, and the Python engine does without it
 
-    results = engine.play(chunk.matchup, chunk.games, chunk.record, halt)
+    results = engine.play(chunk.matchup, chunk.games, chunk.record, halt, partial(workers.play, halt=halt))
     for offset in engine.first_errors(results):
         results.faults += workers.play(chunk.matchup, chunk.games[offset : offset + 1], False, halt).faults
     return results

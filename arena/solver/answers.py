@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from arena.board.board import Board
-from arena.compiler.program import RAISED, CompiledNode
+from arena.compiler.program import CompiledNode
 from arena.entries.blueprint import Blueprint
 from arena.game.compiled.cache import node_loop
 from arena.game.compiled.engine import new_tile, prepare
 from arena.game.compiled.map_tables import tables
+from arena.game.compiled.memory import Memory
 from arena.game.compiled.moves import Needs
 from arena.game.compiled.tile import CHARACTER, LANES, allocate
 from arena.game.rules import Rules
@@ -58,6 +59,8 @@ class NodeEvaluator:
         inputs = [(self._column(name), np.broadcast_to(known[name], shape).ravel()) for name in reads & known.keys()]
         loop, at, moves = _NODE_LOOP(node_loop(node.loop.source).address), *map(self._column, ("tile.at", "tile.moves"))
         parameters = np.array(node.integers, np.int32), np.array(node.reals, np.float64)
+        memory = Memory([[node]], [None])
+        memory.give_to(self._records["tile"][0], self._records["me"])
         answers = np.empty(np.prod(shape), np.int16)
         for first in range(0, len(answers), LANES):
             count = min(LANES, len(answers) - first)
@@ -66,7 +69,7 @@ class NodeEvaluator:
             for turn_loop in self._before_walk:
                 turn_loop(*self._addresses)
             loop(*self._addresses, *(array.ctypes.data for array in parameters), 0)
-            answers[first : first + count] = (np.where(at == RAISED, at, moves) if node.way is Way.ACT else at)[:count]
+            answers[first : first + count] = (np.where(at < 0, at, moves) if node.way is Way.ACT else at)[:count]
         return answers.reshape(shape)
 
     def _column(self, name: str) -> NDArray[np.integer]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from arena.board.steps import ANY_STEP
-from arena.compiler.program import RAISED
+from arena.compiler.program import RAISED, UNSURE
 from arena.game.matchup import Contender
 from arena.game.rules import Rules, catches, is_held, leaves
 from arena.solver.answers import NodeEvaluator
@@ -16,6 +16,8 @@ from arena.solver.positions import MOVE_ODDS, MOVES, Floats, Positions
 from arena.solver.refusals import CACHE_BYTES, Unsolvable, count_states, program_of
 from arena.solver.stencil import Link, Stencil
 from arena.trees.layout import Way
+
+FAILURES = {RAISED: "raises an error", UNSURE: "raises an error, or outgrows compiled code,"}
 
 
 class Arrival(NamedTuple):
@@ -90,18 +92,19 @@ class Policy:
                 yield from self._descend(child, turn, state, here, chance * odds)
         else:
             answers = self._evaluator.ask(node, turn, state)
-            self._refuse_if_raised(number, turn, here & (answers == RAISED))
+            for failure, what in FAILURES.items():
+                self._refuse_if_failed(number, turn, here & (answers == failure), what)
             if node.way is Way.ACT:
                 yield Arrival(number, state, here * chance, answers)
             for child in node.children:
                 yield from self._descend(child, turn, state, here & (answers == child), chance)
 
-    def _refuse_if_raised(self, number: int, turn: int, raised: Any) -> None:
+    def _refuse_if_failed(self, number: int, turn: int, raised: Any, what: str) -> None:
         if raised.any():
             cells = np.unravel_index(np.broadcast_to(raised, self.positions.shape).argmax(), self.positions.shape)
             where = "the Wumpus at {},{} and the hunter at {},{}".format(*cells)
             when = f" on turn {turn:,}" if self.phases.vary else ""
-            raise Unsolvable(f"{self.name}: {self.outline[number].kind} raises an error{when} with {where}")
+            raise Unsolvable(f"{self.name}: {self.outline[number].kind} {what}{when} with {where}")
 
     def _build(self, turn: int, forward: bool) -> Move:
         positions, links = self.positions, []

@@ -38,9 +38,18 @@ def count_states(program: Program) -> int:
 def program_of(contender: Contender) -> Program:
     name, blueprint = contender.source.name, contender.blueprint
     if blueprint.program is None:
-        raise Unsolvable(f"{name} is not pure: {blueprint.hindrances[0].reason}")
+        raise Unsolvable(f"{name} is not compiled, so it can't be solved: {blueprint.hindrances[0].reason}")
     unsolvable = UNSOLVABLE | ({"tile.in_view"} if blueprint.eyes and not blueprint.eyes.is_all_round else set())
     for node, outlined in zip(blueprint.program.nodes, blueprint.outline, strict=True):
+        if node.draws:
+            raise Unsolvable(
+                f"{name} draws random numbers itself ({outlined.kind}); "
+                "the only chance that can be solved is a random node's, or a choice of steps"
+            )
+        if node.remembers:
+            raise Unsolvable(f"{name} remembers ({outlined.kind}); the only memory that can be solved is `states:`")
+        if node.loop and "tile.everyone" in node.loop.reads:
+            raise Unsolvable(f"{name} reads me.world ({outlined.kind}); only `me` and `target` can be solved")
         for column in sorted(node.loop.reads & unsolvable) if node.loop else ():
             what = next((words for part, words in MEMORIES.items() if part in column), f"reads {column}")
             raise Unsolvable(f"{name} {what} ({outlined.kind}); the only memory that can be solved is `states:`")

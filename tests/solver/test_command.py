@@ -50,8 +50,8 @@ def test_a_config_gives_the_settings(cli, write):
 
 REFUSALS = [
     (["-w", "tracker"], "tracker remembers a sighting (SawRecently)"),
-    (["-w", "impure.py"], "impure is not pure: impure.py:5: Counter is not compiled"),
-    (["-H", "impure.py"], "impure is not pure"),
+    (["-w", "impure.py"], "impure remembers (Counter)"),
+    (["-H", "impure.py"], "impure remembers"),
     (["--teams", "2v1"], "teams 2v1 can't be solved"),
     (["--grid", "10000"], "a 10,000×10,000 grid is too large"),
     (["-w", "steep.yaml"], "steep: Steep raises an error with the Wumpus at 0,0 and the hunter at 0,1"),

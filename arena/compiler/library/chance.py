@@ -37,7 +37,7 @@ def _draw(run: Interpreter, source: Random, below: Value) -> Value:
     function = access.address(run.memory.once(_draw, lambda: Variable(Scope.DRAW, [0])))
     state = f"{access.address(source._state)} + 4 * ({access.position(source._state, 0)})"
     limit = number(math.within(below, 0, 2**31 - 1))
-    call = f"call({function}, ({state}, int64({limit.name}))) if {math.effective()} else 0"
+    call = f"call_draw({function}, ({state}, int64({limit.name}))) if {math.effective()} else 0"
     return math.variable(call, int, 0, 2**53 - 1 if below == 0 else max(0, limit.high - 1), has_effect=True)
 
 

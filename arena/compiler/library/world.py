@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from arena.compiler.code import number
-from arena.compiler.library.basics import bounded
+from arena.compiler.library.basics import bounded, is_one_of
 from arena.compiler.values import Model, Obstacle, Value, View, describe, primitive
 from arena.limits import MAX_GRID, MAX_TEAM
 from arena.world import Character
@@ -15,26 +15,35 @@ from arena.world import Character
 if TYPE_CHECKING:
     from arena.compiler.interpreter import Interpreter
 
+ME: Value = View("me")
 NAMES = tuple(f"{side} {index}" if index else side for side in ("Wumpus", "Player") for index in range(MAX_TEAM))
 FIELDS = {
     "characters": ("tile.characters", int, 2, 2 * MAX_TEAM),
     "wumpuses": ("tile.wumpuses", int, 1, MAX_TEAM),
     "my seat": ("me.seat", int, 0, 2 * MAX_TEAM - 1),
-    "x": ("seated(tile, {}).x[lane]", int, 0, MAX_GRID - 1),
-    "y": ("seated(tile, {}).y[lane]", int, 0, MAX_GRID - 1),
-    "in play": ("seated(tile, {}).capture[lane] < 0", bool, 0, 1),
-    "shows": ("shows(tile, me, seated(tile, {}), lane)", bool, 0, 1),
+    "x": ("{}.x[lane]", int, 0, MAX_GRID - 1),
+    "y": ("{}.y[lane]", int, 0, MAX_GRID - 1),
+    "in play": ("{}.capture[lane] < 0", bool, 0, 1),
 }
 
 
 @primitive
 def field(run: Interpreter, name: str, seat: Value = 0) -> Value:
-    run.situation.reads.add("world")
+    run.situation.reads.add("tile.everyone")
     run.math.is_scalar = True
-    if name == "shows" and not run.situation.setting.fog:
-        return True
     expression, *kind = FIELDS[name]
-    return run.math.let(expression.format(number(seat).name), *kind)
+    record = f"character(tile, min({number(seat).name}, tile.characters - 1))"
+    return run.math.let(expression.format(record), *kind)
+
+
+@primitive
+def _shows(run: Interpreter, other: Other) -> Value:
+    """Through the fog."""
+    if not run.situation.setting.fog:
+        return True
+    cells = *(run.attribute(ME, axis) for axis in "xy"), *(field.write(run, axis, other._seat) for axis in "xy")
+    in_line, distance = (run.call(run.attribute(View("board"), name), *cells) for name in ("in_line", "distance"))
+    return run.math.let(f"shows_through_fog({in_line.name}, {distance.name}, tile.fog)", bool)
 
 
 @primitive
@@ -80,7 +89,7 @@ class Other(Model):
 
     @property
     def known(self) -> Value:
-        return self._is_hunter == (field("my seat") >= field("wumpuses")) or field("shows", self._seat)
+        return self._is_hunter == (field("my seat") >= field("wumpuses")) or _shows(self)
 
     @property
     def x(self) -> Value:
@@ -92,7 +101,15 @@ class Other(Model):
         _end_unless(self.known)
         return field("y", self._seat)
 
-    distance_to = Character.distance_to
+    turn = property(lambda _: ME.turn)
+    board = property(lambda _: ME.board)
+    grid, width, height = Character.grid, Character.width, Character.height
+    distance_to, way_to, way_from = Character.distance_to, Character.way_to, Character.way_from
+    in_line_with, is_floor = Character.in_line_with, Character.is_floor
+
+
+def cell_of(goal: Value) -> tuple[Value, Value]:
+    return (goal[0], goal[1]) if is_one_of(goal, tuple, list) else (goal.x, goal.y)
 
 
 @dataclass(eq=False)
@@ -131,4 +148,4 @@ def is_same_character(run: Interpreter, a: Value, b: Value) -> Value:
         run.math.doubt_if(run.math.compare("==", a._seat, b._seat))
         return False
     other, view = (a, b) if isinstance(a, Other) else (b, a)
-    return view == View("me") and run.math.compare("==", other._seat, field.write(run, "my seat"))
+    return view == ME and run.math.compare("==", other._seat, field.write(run, "my seat"))

@@ -28,21 +28,28 @@ from numba.core import event
 import arena
 from arena.cache_folder import cache_folder, locked
 from arena.game.compiled import addresses, primitives, walls
+from arena.game.rules import shows_through_fog
 
 T = TypeVar("T")
 PACKAGE = Path(arena.__file__).parent
 _LOOP_GLOBALS = {
-    **{name: getattr(primitives, name) for name in ("lanes", "select", "opaque", "power")},
-    **{name: getattr(addresses, name) for name in ("look_up", "unaliased")},
+    **{name: getattr(primitives, name) for name in ("lanes", "select", "opaque", "c_function")},
+    **{name: getattr(primitives, name) for name in ("character", "call_draw")},
+    **{name: getattr(addresses, name) for name in ("look_up", "load", "store", "unaliased")},
     **{name: getattr(math, name) for name in ("sqrt", "inf", "nan")},
     **{name: getattr(numba, name) for name in ("boolean", "int16", "int32", "int64", "float32", "float64")},
     **{name: getattr(numba, name) for name in ("uint8", "uint16", "uint32")},
-    "floor": np.floor,
+    **{name: getattr(np, name) for name in ("floor", "ceil", "trunc", "rint")},
+    "shows_through_fog": shows_through_fog,
     "walls": walls,
     "steps": import_module("arena.board.steps"),
 }
 _THREADS = threading.RLock()
 _ENTRY_POINTS: dict[Callable[..., None], Callable[..., None]] = {}
+
+
+class NotCompiled(Exception):
+    """Numba or LLVM has failed on a node's loop."""
 
 
 class Loop(Protocol):
@@ -64,9 +71,27 @@ def call(function: Callable[..., None], *arguments: object) -> None:
     _ENTRY_POINTS[function](*arguments)
 
 
-@cache
+def is_cached(source: str) -> bool:
+    return (folder() / _name_of(source) / "seal").exists()
+
+
 def node_loop(source: str) -> Loop:
-    module = ModuleType(f"node_{hashlib.sha256(source.encode()).hexdigest()[:24]}")
+    if isinstance(loop := _node_loop_or_error(source), Exception):
+        raise NotCompiled(f"{type(loop).__name__}: {loop}")
+    return loop
+
+
+@cache
+def _node_loop_or_error(source: str) -> Loop | Exception:
+    """A failure is kept too, so that it is not repeated for every chunk."""
+    try:
+        return _node_loop(source)
+    except Exception as error:
+        return error
+
+
+def _node_loop(source: str) -> Loop:
+    module = ModuleType(_name_of(source))
     path = folder() / module.__name__ / "loop.py"
     vars(module).update(_LOOP_GLOBALS)
     # The text that runs is the one in memory. Numba only wants a file to name its cache after.
@@ -115,8 +140,13 @@ def folder() -> Path:
     return cache_folder() / _digest(_with_imports(Path(__file__).parent.glob("*.py")), versions)
 
 
+def _name_of(source: str) -> str:
+    return f"node_{hashlib.sha256(source.encode()).hexdigest()[:24]}"
+
+
 def _loop(function: Callable[..., object], cached: bool) -> Loop:
-    signature = primitives.TURN_LOOP if function.__code__.co_argcount == 3 else primitives.NODE_LOOP
+    signatures = primitives.TURN_LOOP, primitives.NODE_LOOP, primitives.DRAW
+    signature = next(each for each in signatures if len(each.args) == function.__code__.co_argcount)
     return numba.cfunc(signature, cache=cached, **primitives.OPTIONS)(function)  # type: ignore[no-any-return]
 
 

@@ -32,6 +32,7 @@ class CallTable(NamedTuple):
     """For each node, the call that counts its visits."""
     parameters: tuple[NDArray[np.generic], ...]
     """The arrays that the calls point into."""
+    has_regions: bool
 
 
 @lru_cache(maxsize=1024)
@@ -66,7 +67,7 @@ def call_table(program: Program, keeps_state_since: bool) -> CallTable:
         reals_at += len(call.reals) * reals.itemsize
     table = np.array(rows, CALL)
     table["skip"][starts] = np.subtract(ends, starts) - 1
-    return CallTable(table, np.array(starts), (integers, reals))
+    return CallTable(table, np.array(starts), (integers, reals), any(node.regions for node in program.parts))
 
 
 def _draws(number: int, node: CompiledNode) -> list[Call]:

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from arena.board.steps import SOUTH
 from arena.game.compiled.addresses import load, look_up
+from arena.game.compiled.beginning import move_memory
 from arena.game.compiled.luck import draw_steps
 from arena.game.compiled.primitives import (
     call_node_loop,
@@ -18,7 +19,7 @@ from arena.game.compiled.primitives import (
     select,
     spent_lanes,
 )
-from arena.game.compiled.tile import LANE_GROUP, LANES, Player, Tile
+from arena.game.compiled.tile import LANE_GROUP, Player, Tile
 from arena.game.matchup import NONE, Outcome
 from arena.game.randomness import TURNS_PER_ROUND
 
@@ -32,13 +33,16 @@ def play_games(tiles: Records, calls: Records, deal: Columns, results: Columns, 
     tile, games = tiles[0], deal[0].shape[1]
     started, in_flight = tile.started, tile.in_flight
     if not started:
-        started = in_flight = min(games, LANES)
+        started = in_flight = min(games, tile.most_in_flight)
         for lane in range(in_flight):
             _start(tile, deal, uint64(lane), uint64(lane))
     while in_flight and not halt[0] and not (tile.cursors and load(int64, tile.cursors, 0) > tile.pause_after):
         tile.round += 1
         tile.in_use = (in_flight + LANE_GROUP - 1) & -LANE_GROUP
         draw_steps(tile)
+        for loop in tile.before_round:
+            if loop:
+                call_turn_loop(loop, (tile, tile.target, tile.target))
         for phase in range(TURNS_PER_ROUND):
             tile.phase = phase
             for seat in range(tile.characters):
@@ -138,6 +142,7 @@ def _move_lane(tile: Tile, source: int, lane: int) -> None:
     tile.stop[source] = 0
     tile.key0[lane], tile.key1[lane] = tile.key0[source], tile.key1[source]
     tile.outcome[lane], tile.uncaught[lane] = tile.outcome[source], tile.uncaught[source]
+    move_memory(tile, source, lane)
     for seat in range(tile.characters):
         me = character(tile, seat)
         me.x[lane], me.y[lane], me.word[lane] = me.x[source], me.y[source], me.word[source]

@@ -1,6 +1,6 @@
 """The compiled engine, as Python calls it: a matchup and a range of games in, results out."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import accumulate
 
@@ -9,16 +9,19 @@ from numpy.typing import NDArray
 
 from arena.board.board import EXIT, Board
 from arena.game import randomness
-from arena.game.compiled.cache import call
+from arena.game.compiled.cache import NotCompiled, call, node_loop
 from arena.game.compiled.calls import CALL, call_table
 from arena.game.compiled.dealing import deal_cells, deal_keys
 from arena.game.compiled.driver import Records, play_games
 from arena.game.compiled.map_tables import tables
+from arena.game.compiled.memory import Memory
 from arena.game.compiled.moves import Needs, move_for
-from arena.game.compiled.tile import CHARACTER, LUCK, TILE, allocate
+from arena.game.compiled.tile import CHARACTER, LANES, LUCK, TILE, allocate
+from arena.game.compiled.unsure import UNSETTLED, settled
 from arena.game.dealing import deal
 from arena.game.log import HELD, MOVE, MOVES_PER_PIECE, Moves, TurnLog, pack
 from arena.game.matchup import ERRORS, NONE, Matchup, Outcome, Results
+from arena.game.plain import engine as plain
 from arena.game.randomness import TURNS_PER_ROUND
 from arena.game.rules import FAR, Rules
 from arena.trees.outline import Outline, state_names
@@ -27,17 +30,37 @@ STREAMS_KEPT = 7
 NEVER = np.iinfo(np.int64).max
 
 
-def play(matchup: Matchup, games: range, record: bool = False, halt: NDArray[np.bool_] | None = None) -> Results:
-    """Releases the GIL while it plays. Setting `halt[0]` ends it within four turns, with results unfinished."""
-    match = CompiledMatch(matchup, games, np.zeros(1, np.bool_) if halt is None else halt)
-    if not record:
-        return match.play()
-    return match.record_in_pieces() if len(games) == 1 else match.record()
+def play(
+    matchup: Matchup,
+    games: range,
+    record: bool = False,
+    halt: NDArray[np.bool_] | None = None,
+    in_python: Callable[[Matchup, range, bool], Results] = plain.play,
+) -> Results:
+    """Releases the GIL while it plays. Setting `halt[0]` ends it within four turns, with results unfinished.
+
+    `in_python` plays the games that compiled code can't. By default it does so in this process, with no limits.
+    """
+    halt = np.zeros(1, np.bool_) if halt is None else halt
+
+    def compiled(games: range) -> Results:
+        match = CompiledMatch(matchup, games, halt)
+        return match.play() if not record else match.record_in_pieces() if len(games) == 1 else match.record()
+
+    try:
+        results = compiled(games)
+    except NotCompiled:
+        if not any(source.runs_code for source, _ in matchup.contenders):
+            raise
+        return in_python(matchup, games, record)
+    if halt[0] or results.outcomes.max(initial=0) != UNSETTLED:
+        return results
+    return settled(matchup, games, results, compiled, lambda games: in_python(matchup, games, record))
 
 
 def first_errors(results: Results) -> list[int]:
-    """The offset of the first game in which each role raised. The Python engine can say what was raised."""
-    if results.outcomes.max() < Outcome.WUMPUS_ERROR:
+    """The offset of the first game in which each role raised, unless its fault is known. Python can say what it was."""
+    if results.faults or results.outcomes.max() < Outcome.WUMPUS_ERROR:
         return []
     found = (np.flatnonzero(results.outcomes == error)[:1] for error in ERRORS)
     return [int(offset) for offsets in found for offset in offsets]
@@ -108,6 +131,7 @@ class CompiledMatch:
         tiles = new_tile(matchup.board, matchup.rules, **arrays, cursors=cursors, log=moves)
         tile = tiles[0]
         tile["first_game"], tile["pause_after"], tile["streams"] = self.games.start, pause_after, len(luck)
+        memory = self._memory(tile, arrays["everyone"])  # noqa: F841  (the tile holds only its addresses)
         tile["wumpuses"], tile["characters"] = matchup.wumpuses, matchup.characters
         columns = results.turns, results.outcomes, results.captors, results.capture_turns, results.capture_cells
         counted_at = np.concatenate(
@@ -119,6 +143,19 @@ class CompiledMatch:
             yield results
             if self.halt[0] or not tile["in_flight"]:
                 return
+
+    def _memory(self, tile: np.void, everyone: Records) -> Memory | None:
+        contenders, seats = self.matchup.contenders, self.matchup.seats()
+        programs = [blueprint.program for _, blueprint in contenders if blueprint.program]
+        if not any(tree.has_regions for tree in self.trees):
+            return None
+        for me, seat in zip(everyone, seats, strict=True):
+            if (set_up := programs[seat.tree].set_up) and set_up.loop:
+                me["set_up"], me["set_up_node"] = node_loop(set_up.loop.source).address, len(programs[seat.tree].nodes)
+        entries = [(seat.is_hunter, contenders[seat.tree].source) for seat in seats]
+        memory = Memory([programs[seat.tree].parts for seat in seats], entries)
+        memory.give_to(tile, everyone)
+        return memory
 
     def _characters(self, is_recorded: bool) -> Records:
         seats, state_counts = self.matchup.seats(), [len(state_names(outline)) for outline in self.outlines]
@@ -164,6 +201,7 @@ def new_tile(board: Board, rules: Rules, **arrays: NDArray[np.generic] | None) -
     tile = tiles[0]
     tile["grid"], tile["width"], tile["height"] = board.grid, board.width, board.height
     tile["floor_count"], (tile["centre_x"], tile["centre_y"]) = board.floor_count, board.centre
+    tile["most_in_flight"] = LANES
     tile["max_turns"], tile["hold"] = rules.max_turns, rules.hold
     tile["fog"] = NONE if rules.fog is None else min(rules.fog, FAR)
     for name, array in arrays.items():

@@ -14,7 +14,7 @@ from numba.extending import intrinsic, overload, register_jitable
 from arena.board import eyes, steps, walks
 from arena.game import randomness, rules
 from arena.game.compiled.addresses import Typed
-from arena.game.compiled.tile import CHARACTER, LANE_GROUP, LANES, LUCK, TILE, Tile
+from arena.game.compiled.tile import CHARACTER, FRESH, LANE_GROUP, LANES, LUCK, TILE, Tile
 from arena.game.log import MOVE
 
 # Nothing in the engine allocates, so it does without reference counts, which cost an atomic operation per call.
@@ -26,6 +26,7 @@ per_lane = njit(**INLINED)
 """For a function that is called once per lane, where a call would cost more than its work."""
 
 TURN_LOOP = types.void(from_dtype(TILE), from_dtype(CHARACTER), from_dtype(CHARACTER))
+DRAW = types.int64(types.int64, types.int64)
 NODE_LOOP = int16(*TURN_LOOP.args, types.CPointer(types.int32), types.CPointer(types.float64), int16)
 
 
@@ -53,19 +54,17 @@ def opaque(_: object, value: types.Type) -> Typed:
     return value(value), generate
 
 
-@intrinsic
-def power(_: object, base: types.Type, exponent: types.Type) -> Typed:
-    """The C library's `pow`, as Python calls it. LLVM would make `** 0.5` a square root, which rounds differently."""
+@intrinsic(prefer_literal=True)
+def c_function(_: object, name: types.StringLiteral, arguments: types.UniTuple) -> Typed:
+    """One of the C library's, as Python calls it. LLVM would make `** 0.5` a square root, which rounds differently."""
 
-    def generate(
-        context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Sequence[ir.Value]
-    ) -> ir.Value:
-        kind = ir.FunctionType(ir.DoubleType(), [ir.DoubleType()] * 2)
-        function = cgutils.get_or_insert_function(builder.module, kind, "pow")
+    def generate(context: BaseContext, builder: ir.IRBuilder, _: object, values: Sequence[ir.Value]) -> ir.Value:
+        kind = ir.FunctionType(ir.DoubleType(), [ir.DoubleType()] * len(arguments))
+        function = cgutils.get_or_insert_function(builder.module, kind, name.literal_value)
         function.attributes.add("nobuiltin")
-        return builder.call(function, values)
+        return builder.call(function, cgutils.unpack_tuple(builder, values[1]))
 
-    return types.float64(types.float64, types.float64), generate
+    return types.float64(name, arguments), generate
 
 
 @intrinsic
@@ -85,17 +84,18 @@ def spent_lanes(_: object, column: types.Type, first: types.Type) -> Typed:
 
 def _caller(signature: Signature) -> Any:
     """Calls a loop by its address, so that the driver is compiled once, whatever the nodes and the rules."""
+    result = int16 if signature is TURN_LOOP else signature.return_type
     arguments = [types.uintp if isinstance(each, types.CPointer) else each for each in signature.args]
 
     def generate(context: BaseContext, builder: ir.IRBuilder, _: object, values: Sequence[ir.Value]) -> ir.Value:
         address, rest = values[0], cgutils.unpack_tuple(builder, values[1])
-        kind = ir.FunctionType(ir.IntType(16), [argument.type for argument in rest])
+        kind = ir.FunctionType(context.get_value_type(result), [argument.type for argument in rest])
         return builder.call(builder.inttoptr(address, kind.as_pointer()), rest)
 
-    return intrinsic(lambda _, address, rest: (int16(types.uintp, types.Tuple(arguments)), generate))
+    return intrinsic(lambda _, address, rest: (result(types.uintp, types.Tuple(arguments)), generate))
 
 
-call_turn_loop, call_node_loop = _caller(TURN_LOOP), _caller(NODE_LOOP)
+call_turn_loop, call_node_loop, call_draw = map(_caller, (TURN_LOOP, NODE_LOOP, DRAW))
 
 
 def _indexer(kind: np.dtype[np.void], field: str) -> Any:
@@ -112,6 +112,7 @@ def _indexer(kind: np.dtype[np.void], field: str) -> Any:
 
 
 character, kept_stream, logged_move = _indexer(CHARACTER, "everyone"), _indexer(LUCK, "luck"), _indexer(MOVE, "log")
+fresh_region = _indexer(FRESH, "fresh")
 
 overload(randomness.word, jit_options=INLINED, strict=False)(lambda value: lambda value: uint32(value))
 

@@ -48,8 +48,11 @@ CHARACTER = _record(
     {
         "before_walk": ("i8", (MOST_LOOPS,)),  # the addresses of the loops that make up its move, up to a 0
         "after_walk": ("i8", (MOST_LOOPS,)),
+        "memory": "i8",  # the address of a table that leads from a node's number to the addresses of its regions
+        "set_up": "i8",  # the address of the loop that takes what build() took from the start of a game, or 0
         **dict.fromkeys(("range_squared", "cosine_squared"), "f8"),
         **dict.fromkeys(("who", "seat", "first_call", "end_call", "first_node"), "i4"),
+        "set_up_node": "i2",
         "first_state": "i2",  # NONE if its tree has no states
         "is_hunter": "?",
         "has_one_opponent": "?",
@@ -71,6 +74,9 @@ TILE = _record(
         "pause_after": "i8",  # the first game's cursor past which the driver returns, to be called again
         # Addresses, or 0 for what the games do without.
         **dict.fromkeys(("everyone", "luck", "cursors", "log", "cells", "walks", "ways", "marks", "passages"), "i8"),
+        **dict.fromkeys(("fresh", "seeding"), "i8"),
+        "before_round": ("i8", (3,)),  # the loops that give new games their memory
+        **dict.fromkeys(("fresh_count", "most_in_flight"), "i4"),
         **dict.fromkeys(("in_use", "wumpuses", "characters", "streams", "max_turns", "fog", "floor_count"), "i4"),
         **dict.fromkeys(("phase", "grid", "width", "height", "centre_x", "centre_y"), "i2"),
         "fogged": "i2",  # how many of its games the last node lost to the fog
@@ -82,6 +88,7 @@ TILE = _record(
         stop="i2",  # the game is played while phase < stop; 0 after the last turn; -(phase + 1) if cut short
         uncaught="i2",
         outcome="i2",
+        home="i2",  # the lane in which the game began, by which its arrays are found
         **{name: column.kind for name, column in TILE_COLUMNS.items()},
         game="i4",
         key0="u4",
@@ -93,6 +100,12 @@ TILE = _record(
 
 LUCK = _record({"round": "i8", "purpose": "i8"}, {"turns": ("u2", (TURNS_PER_ROUND, LANES))})
 """One stream of one character, kept for the four turns of a round."""
+
+
+FRESH = np.dtype([(name, "i8") for name in ("address", "item_bytes", "stride", "image", "image_bytes", "seeded_for")])
+"""A region that each game starts afresh. A column has no stride, and only a generator is seeded for someone."""
+NOBODY, UNSEEDED = -1, -2
+"""The generator of the `random` module is nobody's."""
 
 
 def allocate(kind: np.dtype[Any], count: int) -> NDArray[Any]:

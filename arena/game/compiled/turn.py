@@ -8,11 +8,12 @@ from numba import int16, int32, int64
 from arena.board.board import EXIT
 from arena.board.eyes import in_cone
 from arena.board.steps import LEAVE, STAY, step_of
-from arena.compiler.program import RAISED
+from arena.compiler.program import RAISED, UNSURE
 from arena.game.compiled import open_grid as geometry
 from arena.game.compiled.addresses import load, look_up, store, unaliased
 from arena.game.compiled.primitives import character, lanes, logged_move, per_lane, pick_step, select
 from arena.game.compiled.tile import IDLE, Player, Tile
+from arena.game.compiled.unsure import UNSETTLED
 from arena.game.matchup import NONE, Outcome
 from arena.game.randomness import TURNS_PER_ROUND
 from arena.game.rules import catches, is_held, leaves, remoteness, shows_through_fog
@@ -81,9 +82,9 @@ def remember(tile: Tile, me: Player, target: Player) -> None:
 def end_in_error(tile: Tile, me: Player, _: Player) -> None:
     ended, outcome = int16(-(tile.phase + 1)), int16(HUNTER_ERROR if me.is_hunter else WUMPUS_ERROR)
     for lane in lanes(tile):
-        raised = tile.at[lane] == RAISED
-        tile.stop[lane] = select(raised, ended, tile.stop[lane])
-        tile.outcome[lane] = select(raised, outcome, tile.outcome[lane])
+        raised, unsure = tile.at[lane] == RAISED, tile.at[lane] == UNSURE
+        tile.stop[lane] = select(raised | unsure, ended, tile.stop[lane])
+        tile.outcome[lane] = select(unsure, int16(UNSETTLED), select(raised, outcome, tile.outcome[lane]))
 
 
 def record(tile: Tile, me: Player, target: Player) -> None:

@@ -1,23 +1,24 @@
 """Python's Mersenne Twister, seeded as `random.seed(text)` seeds it, so that a node draws what it would in Python.
 
 The seed's text and its SHA-512 are the key of the reference `init_by_array`. That is a chain of 1,247 dependent
-steps, so the generators of consecutive games are seeded together, as vectors.
+steps, so the generators of the games that begin in one round are seeded together, as vectors.
 """
 
+from itertools import accumulate
 from math import isqrt
 
 import numpy as np
 from numba import int64, uint8, uint32, uint64
 
 from arena.game.compiled.addresses import load, store
-from arena.game.compiled.primitives import kernel, per_lane
+from arena.game.compiled.beginning import is_new
+from arena.game.compiled.primitives import fresh_region, kernel, lanes, per_lane
+from arena.game.compiled.tile import NOBODY, UNSEEDED, Player, Tile
 
 WORDS, MIDDLE = 624, 397
 BATCH = 32
-NOBODY = -1
-"""In place of a character, for the generator of the `random` module."""
-SCHEDULE_AT, TEXT_AT = 4 * WORDS * BATCH, 4 * WORDS * BATCH + 8 * 80
-WORK_BYTES = TEXT_AT + 256
+SCHEDULE_AT, TEXT_AT, STATES_AT, WORK_BYTES = accumulate((4 * WORDS * BATCH, 8 * 80, 128, 8 * BATCH))
+"""The parts of the work space, after the words of the batch."""
 
 
 def _root_bits(prime: int, degree: int) -> int:
@@ -29,7 +30,7 @@ def _root_bits(prime: int, degree: int) -> int:
     return root % 2**64
 
 
-def _unseeded() -> list[int]:
+def _first_words() -> list[int]:
     words = [19650218]
     for index in range(1, WORDS):
         words.append((1812433253 * (words[-1] ^ words[-1] >> 30) + index) % 2**32)
@@ -39,11 +40,11 @@ def _unseeded() -> list[int]:
 _PRIMES = [n for n in range(2, 410) if all(n % factor for factor in range(2, n))]
 SHA_START = tuple(np.uint64(_root_bits(prime, 2)) for prime in _PRIMES[:8])
 SHA_ROUNDS = np.array([_root_bits(prime, 3) for prime in _PRIMES], np.uint64)
-UNSEEDED = np.array(_unseeded(), np.uint32)
+FIRST_WORDS = np.array(_first_words(), np.uint32)
 FALSE, TRUE = (np.frombuffer(text, np.uint8) for text in (b"False", b"True"))
 
 
-def draw(state: int, below: int) -> int:
+def draw_number(state: int, below: int) -> int:
     """As `Random._randbelow(below)`; or for 0, the 53 bits of a `random()`."""
     if below == 0:
         upper = _next_word(state) >> 5
@@ -51,17 +52,18 @@ def draw(state: int, below: int) -> int:
     shift = 32
     while below >> 32 - shift:
         shift -= 1
-    while (drawn := _next_word(state) >> shift) >= below:
-        pass
+    drawn = below
+    while drawn >= below:
+        drawn = _next_word(state) >> shift
     return drawn
 
 
 @per_lane
 def _next_word(state: int) -> int:
     """Each word is renewed just before it is used, which gives the same as renewing all at once."""
-    index = int64(load(uint32, state, WORDS)) % WORDS
-    joined = load(uint32, state, index) & 0x80000000 | load(uint32, state, (index + 1) % WORDS) & 0x7FFFFFFF
-    word = int64(load(uint32, state, (index + MIDDLE) % WORDS) ^ joined >> 1 ^ (joined & 1) * 0x9908B0DF)
+    index = _word(state, WORDS) % WORDS
+    joined = _word(state, index) & 0x80000000 | _word(state, (index + 1) % WORDS) & 0x7FFFFFFF
+    word = _word(state, (index + MIDDLE) % WORDS) ^ joined >> 1 ^ (joined & 1) * 0x9908B0DF
     store(uint32, state, index, word, True)
     store(uint32, state, WORDS, index + 1, True)
     word ^= word >> 11
@@ -70,19 +72,37 @@ def _next_word(state: int) -> int:
     return word ^ word >> 18
 
 
-def seed(state: int, work: int, keys: int, games: int, game: int, who: int) -> int:
-    """Games must come in order. `keys` holds the first word of each game's key, and then the second of each."""
-    if game % BATCH == 0:
-        count = min(BATCH, games - game)
-        for lane in range(count):
-            key0, key1 = load(uint32, keys, game + lane), load(uint32, keys, games + game + lane)
-            _spread_key(work, lane, _hashed(work, _spell(work + TEXT_AT, int64(key0), int64(key1), who)))
-        _mix(work, (count + 7) & -8)
-    for index in range(WORDS):
-        store(uint32, state, index, load(uint32, work, index * BATCH + game % BATCH), True)
-    store(uint32, state, 0, 0x80000000, True)
-    store(uint32, state, WORDS, WORDS, True)
-    return 0
+@per_lane
+def _word(state: int, index: int) -> int:
+    return int64(load(uint32, state, index))
+
+
+def seed_generators(tile: Tile, _: Player, __: Player) -> None:
+    """Those of the new games."""
+    for index in range(tile.fresh_count):
+        region, count = fresh_region(tile, index), 0
+        if region.seeded_for == UNSEEDED:
+            continue
+        for lane in lanes(tile):
+            if is_new(tile, lane):
+                key0, key1, work = int64(tile.key0[lane]), int64(tile.key1[lane]), tile.seeding
+                _spread_key(work, count, _hashed(work, _spell(work + TEXT_AT, key0, key1, region.seeded_for)))
+                store(int64, work + STATES_AT, count, region.address + tile.home[lane] * region.stride, True)
+                count += 1
+            if count == BATCH or (count and lane == tile.in_use - 1):
+                _hand_out(tile.seeding, count)
+                count = 0
+
+
+@kernel
+def _hand_out(work: int, count: int) -> None:
+    _mix(work, (count + 7) & -8)
+    for lane in range(count):
+        state = load(int64, work + STATES_AT, lane)
+        for index in range(WORDS):
+            store(uint32, state, index, load(uint32, work, index * BATCH + lane), True)
+        store(uint32, state, 0, 0x80000000, True)
+        store(uint32, state, WORDS, WORDS, True)
 
 
 @kernel
@@ -172,8 +192,8 @@ def _mix(work: int, count: int) -> None:
     """Row 0 holds what the last step of the first pass adds, and ends up unused."""
     for row in range(1, WORDS):
         for lane in range(count):
-            before = load(uint32, work, (row - 1) * BATCH + lane) if row > 1 else UNSEEDED[0]
-            word = _stirred(UNSEEDED[row], before, 1664525) + load(uint32, work, row * BATCH + lane)
+            before = load(uint32, work, (row - 1) * BATCH + lane) if row > 1 else FIRST_WORDS[0]
+            word = _stirred(FIRST_WORDS[row], before, 1664525) + load(uint32, work, row * BATCH + lane)
             store(uint32, work, row * BATCH + lane, word, True)
     for lane in range(count):
         word = _stirred(load(uint32, work, BATCH + lane), load(uint32, work, (WORDS - 1) * BATCH + lane), 1664525)
