@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from arena.errors import InputError, brief
-from arena.usercode.neighbours import python_syntax as python_syntax
+from arena.usercode.neighbours import python_syntax
 
 WORDS = {"true": True, "false": False, "none": None, "null": None}
 SWITCHES = {"yes": True, "on": True, "no": False, "off": False}

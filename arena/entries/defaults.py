@@ -2,9 +2,9 @@
 
 import ast
 
-from arena.entries.calls import python_syntax
 from arena.entries.editable import spec_of
 from arena.entries.tree import TreeSource
+from arena.usercode.neighbours import python_syntax
 
 
 def with_defaults(source: TreeSource) -> str | None:

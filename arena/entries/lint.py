@@ -12,13 +12,13 @@ from arena.board.board import Board
 from arena.board.steps import aligned
 from arena.compiler.source import deciding_code
 from arena.entries.blueprint import Blueprint, Specimen
-from arena.entries.calls import python_syntax
 from arena.entries.tree import TreeSource
 from arena.errors import located
 from arena.limits import MAX_GRID
 from arena.trees.decisions import Bearing, DistanceDecision, Every, IsColocated, IsVisible, IsWithin, SawRecently
 from arena.trees.layout import Place, Way
 from arena.trees.states import ChangeState, IsState
+from arena.usercode.neighbours import python_syntax
 from arena.world import Character
 
 GEOMETRIC = (IsVisible, IsColocated, IsWithin, DistanceDecision, Bearing)
@@ -45,11 +45,11 @@ def review(source: TreeSource, role: str, fog: bool, board: Board) -> Review:
     """This runs users' code if `source.runs_code`."""
     specimen = Specimen(source.load(), role, or_scene=True, board=board)
     blueprint = specimen.blueprint(fog)
-    return Review(blueprint, warnings(specimen, blueprint), specimen.layout.is_for_the_scene)
+    return Review(blueprint, warnings(specimen, blueprint, fog), specimen.layout.is_for_the_scene)
 
 
-def warnings(specimen: Specimen, blueprint: Blueprint) -> list[str]:
-    reach = _Reach(specimen, blueprint)
+def warnings(specimen: Specimen, blueprint: Blueprint, fog: bool = False) -> list[str]:
+    reach = _Reach(specimen, blueprint, fog)
     found = [located(message, specimen.tree.path, line) for message, line in reach.dead_ends()]
     if specimen.role == "wumpus" and not reach.can_catch and not specimen.layout.is_for_the_scene:
         cause = "no Grab is reached while it shares the hunter's cell" if blueprint.grabbing_nodes else "it has no Grab"
@@ -75,8 +75,10 @@ def _silent_test(place: Place) -> Iterator[str]:
 class _Reach:
     """Only what can be proved is called unreachable: a user's own test may go either way."""
 
-    def __init__(self, specimen: Specimen, blueprint: Blueprint) -> None:
-        self.specimen, self.blueprint, self.layout = specimen, blueprint, specimen.layout
+    def __init__(self, specimen: Specimen, blueprint: Blueprint, fog: bool) -> None:
+        self.specimen, self.blueprint, self.layout, self.fog = specimen, blueprint, specimen.layout, fog
+        self.unsure = (IsVisible, IsWithin) if specimen.board.has_walls else (IsVisible,) if blueprint.eyes else ()
+        """The tests that the target's offset doesn't settle."""
         self.can_catch = bool(specimen.varies)
         self.entered = set(list(self.layout.states)[:1])
         self.dead: list[tuple[str, int | None]] = []
@@ -108,9 +110,15 @@ class _Reach:
         if place.way is Way.DRAW and self.blueprint.program:
             return [known if odds > 0 else None for odds in node.odds()]
         if type(node) in GEOMETRIC and node.me is self.specimen.me and node.target is self.specimen.target:
+            if type(node) in self.unsure:
+                apart = known._replace(offsets=[offset for offset in known.offsets if offset != (0, 0)])
+                return [_after(known, place, 0), _after(apart, place, 1)]
             taken = _branches_taken(place, known.offsets)
-            return [known._replace(offsets=[offset for offset in taken if taken[offset] == each]) for each in branches]
-        if type(node) is SawRecently and all(aligned(*offset) for offset in known.offsets):
+            split = [[offset for offset in taken if taken[offset] == each] for each in branches]
+            if self.fog:  # a hidden target leads to the last branch
+                split[-1] = [offset for offset in taken if taken[offset] == branches[-1] or not aligned(*offset)]
+            return [known._replace(offsets=offsets) for offsets in split]
+        if type(node) is SawRecently and not self.unsure and all(aligned(*offset) for offset in known.offsets):
             return [known, None]
         if type(node) is Every and known.multiple_of % node.turns == 0:
             return [known, None]

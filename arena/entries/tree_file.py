@@ -6,7 +6,6 @@ from pathlib import PurePath
 
 from arena import validate
 from arena.entries.calls import split_call
-from arena.entries.construction import name_arguments as name_arguments
 from arena.entries.document import (
     NO_NOT,
     Item,
@@ -18,8 +17,7 @@ from arena.entries.document import (
     plain_value,
     require_space,
 )
-from arena.entries.tree_spec import CHOOSE, NodeSpec, TreeSpec
-from arena.entries.tree_spec import TARGET_RULES as TARGET_RULES
+from arena.entries.tree_spec import CHOOSE, TARGET_RULES, NodeSpec, TreeSpec
 from arena.errors import InputError, blame
 from arena.files import File
 from arena.limits import MAX_LEVELS, MAX_NODES

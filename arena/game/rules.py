@@ -5,11 +5,15 @@ arrays and as vector loops.
 """
 
 from dataclasses import dataclass, fields
+from functools import partial
+from typing import Annotated
 
+from arena import validate
 from arena.board.board import Board
 from arena.board.eyes import Eyes, in_view
 from arena.board.steps import GRAB, LEAVE
 from arena.game.randomness import ROLLS
+from arena.limits import MAX_TURNS
 
 RULES_VERSION = 1
 """Changes whenever a seed would play out differently."""
@@ -20,9 +24,9 @@ FAR = 1 << 16
 class Rules:
     """Every list of the rules, in settings, tables and checks, is derived from these fields."""
 
-    max_turns: int = 1000
-    hold: bool = True
-    fog: int | None = None
+    max_turns: Annotated[int, partial(validate.whole, low=1, high=MAX_TURNS)] = 1000
+    hold: Annotated[bool, validate.flag] = True
+    fog: Annotated[int | None, partial(validate.whole, low=0)] = None
     start: tuple[tuple[int, int], ...] | None = None
 
 

@@ -149,9 +149,4 @@ class Settings(Rules):
                 raise error_at(board, (x, y), f"the start cell {x},{y} is in a wall, or walled off; cells count from 0")
 
 
-CHECKS: validate.Checks = {
-    "max_turns": partial(validate.whole, "max_turns", low=1, high=MAX_TURNS),
-    "hold": partial(validate.flag, "hold"),
-    "fog": partial(validate.whole, "fog", low=0),
-    "start": cells,
-} | validate.checks_of(Settings)
+CHECKS: validate.Checks = validate.checks_of(Settings) | {"start": cells}

@@ -1,3 +1,5 @@
+import pytest
+
 from arena.entries import roster
 from arena.trees.catalog import BUILT_IN
 
@@ -75,3 +77,21 @@ def test_check_plays_under_the_rules_given(write, cli):
         assert cli("check", *arguments.split()).exit_code == 2
     assert "ZeroDivisionError" in cli("check", "rules.yaml").stderr
     assert "refused by `python: false`" in cli("check", "contest", "small.py").stderr
+
+
+@pytest.mark.parametrize(
+    "head, inner, flags",
+    [
+        ("", "{if: IsWithin(1), then: Wait, else: {if: DistanceDecision(1.2), then: Wait, else: Wait}}", "--map maze"),
+        ("", "{switch: Bearing, cases: [Wait, Wait, Wait, Wait, Wait]}", "--fog 2"),
+        ("eyes: {angle: 90}", "{if: IsWithin(1), then: {if: IsVisible, then: Wait, else: Wait}, else: Wait}", ""),
+    ],
+)
+def test_walls_fog_and_eyes_reach_branches_that_an_open_grid_does_not(write, cli, head, inner, flags):
+    tree = f"tree: {{if: IsColocated, then: Grab, else: {inner}}}\n"
+    assert "can never be reached" in cli("check", write("t.yaml", tree)).stdout
+    assert "t: ok" in cli("check", write("t.yaml", tree + head), *flags.split()).stdout
+
+
+def test_check_says_where_fog_stops_a_tree(cli):
+    assert "chaser.yaml:6: MoveToward stood still on" in cli("check", "chaser", "--fog", 2).stdout
