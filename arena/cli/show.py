@@ -25,6 +25,7 @@ from arena.cli._output import OutputFile, write_output
 @click.option("--at", metavar="CELLS", help='Mark the path taken with the Wumpus and the hunter at, say, "0,0 10,0".')
 @click.option("--turn", type=int, metavar="T", help="With --at: the turn. [default: 1]")
 @click.option("--state", metavar="NAME", help="With --at: the state before deciding. [default: the first]")
+@click.option("--heading", metavar="north|south|east|west", help="With --at: the way it faces. [default: south]")
 @click.option("--fog", type=int, metavar="R", help="With --at: the fog's radius. [default: the run's, or none]")
 @_options.nodes
 @click.option("--svg", type=OutputFile(".svg"), help="Write SVG instead; - is standard output.")

@@ -1,144 +1,139 @@
-"""The path that a tree takes for given positions. Below a random node, that is several paths."""
+"""The path that a tree takes in one position of a game. Below a random node, that is several paths."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any, NoReturn
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from arena import validate
-from arena.board.steps import aligned, manhattan
-from arena.entries.blueprint import NAMES, OPPONENT
-from arena.entries.tree import Tree
+from arena.board.board import Board
+from arena.board.steps import SOUTH, STAY
+from arena.entries.blueprint import Blueprint
+from arena.entries.tree import TreeSource
 from arena.errors import InputError, unknown
-from arena.explain.drawing import Drawing, path_to
-from arena.limits import MAX_GRID, MAX_TURNS, MIN_GRID
+from arena.explain.drawing import Drawing
+from arena.files import File
+from arena.game.matchup import NONE, ROLES, Contender, Matchup, Seat
+from arena.game.plain.game import WINDOW, Game
+from arena.game.plain.piece import Piece
+from arena.game.plain.visitor import Visitor
+from arena.game.rules import Rules
+from arena.limits import MAX_TURNS
 from arena.settings.values import Cell
-from arena.trees.layout import Layout, Place, Way
-from arena.trees.nodes import checked_branch
+from arena.trees.layout import Place, Way
 from arena.trees.outline import outline_of
-from arena.trees.states import ChangeState, KeepState
 from arena.usercode.modules import user_errors
-from arena.world import Character, Hidden, Sighting, WorldState
+from arena.world import Hidden
+
+BYSTANDER = TreeSource("still", File("still.yaml", "tree: Wait"))
+UNEXAMINED = Blueprint("", {}, False, None, (), None, (), frozenset())
+"""A tree need not be playable to be drawn, or to say what it would do."""
 
 
 @dataclass(frozen=True)
-class Situation:
+class Position:
     cells: tuple[Cell, ...]
     """The Wumpus's, then the hunter's."""
-    grid: int = MAX_GRID
+    board: Board
+    rules: Rules
     turn: int = 1
     state: str | None = None
-    fog: int | None = None
+    heading: int = SOUTH
 
     def __post_init__(self) -> None:
-        validate.whole("grid", self.grid, MIN_GRID, MAX_GRID)
         validate.whole("turn", self.turn, 1, MAX_TURNS)
-        validate.whole("fog", self.fog or 0, 0)
         if len(self.cells) != 2:
             raise InputError("--at needs two cells, the Wumpus's and then the hunter's, such as \"0,0 10,0\"")
         for x, y in self.cells:
-            if max(x, y) >= self.grid:
-                raise InputError(f"the cell {x},{y} is outside the {self.grid}×{self.grid} grid; cells count from 0")
+            if not self.board.is_floor(x, y):
+                where = "in a wall of" if x < self.board.width and y < self.board.height else "outside"
+                raise InputError(f"the cell {x},{y} is {where} {self.board}; cells count from 0")
 
 
-ANYWHERE = Situation(((3, 4), (9, 7)), grid=16)
+class _Walk(Visitor):
+    """Both watches a decision and supplies its luck: the given answers for its first random nodes, then any."""
+
+    def __init__(self, answers: tuple[int, ...] = ()) -> None:
+        self.key, self.chance, self.is_fogged = [0, 0], 1.0, False
+        self.path: list[int] = []
+        self.untried: list[tuple[int, ...]] = []
+        self._answers, self._draws = answers, 0
+
+    def rolls(self, turn: int, seat: Seat) -> Sequence[int]:
+        return bytes(WINDOW)
+
+    def child(self, turn: int, seat: Seat, slot: int, odds: tuple[float, ...]) -> int:
+        if self._draws == len(self._answers):
+            self._answers, *others = ((*self._answers, child) for child, each in enumerate(odds) if each)
+            self.untried += reversed(others)
+        child, self._draws = self._answers[self._draws], self._draws + 1
+        self.chance *= odds[child] / sum(odds)
+        return child
+
+    def visit(self, piece: Piece, place: Place) -> None:
+        self.path.append(place.number)
+        self.is_fogged = False
+
+    def fogged(self, piece: Piece, place: Place) -> None:
+        self.is_fogged = True
 
 
-class _InTheFog(Character):
-    known = False
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-
-    def __getattr__(self, attribute: str) -> NoReturn:
-        raise Hidden if attribute in ("x", "y") else AttributeError(attribute)
+def shape_of(source: TreeSource, role: str, board: Board) -> Drawing:
+    anywhere = Position((board.floor[0], board.floor[-1]), board, Rules())
+    with user_errors(source.file.path):
+        return _drawing(source, _placed(source, role, anywhere, _Walk()))
 
 
-def shape_of(tree: Tree, role: str) -> Drawing:
-    """A tree need not be playable to be drawn."""
-    with user_errors(tree.path):
-        return Drawing(outline_of(Layout(tree.build(*_characters(role, ANYWHERE)), tree.path)))
-
-
-def decision_at(tree: Tree, role: str, situation: Situation) -> Drawing:
+def decision_at(source: TreeSource, role: str, position: Position) -> Drawing:
     """The tree with its path marked, and a caption that says what it does."""
-    me, target = _characters(role, situation)
     chances: dict[int, float] = defaultdict(float)
-    sentences: list[str] = []
-
-    def walk(place: Place, chance: float) -> None:
-        chances[place.number] += chance
-        if place.way is Way.ENTER and layout.states:
-            before = me.state
-            me.state = place.node.name if isinstance(place.node, ChangeState) else before
-            walk(layout.states[me.state or ""], chance)
-            me.state = before
-        elif place.way in (Way.ACT, Way.ENTER):
-            sentences.append(_sentence(place.node, me, target))
-        else:
-            for below, odds in _ways_on(place):
-                for skipped in path_to(outline, below.number)[len(path_to(outline, place.number)) : -1]:
-                    chances[skipped] += chance * odds
-                walk(below, chance * odds)
-
-    with user_errors(tree.path):
-        layout = Layout(tree.build(me, target), tree.path)
-        outline = outline_of(layout)
-        for place in layout.places if layout.states else ():
-            layout.check_state_use(place)
-        if situation.state is not None and situation.state not in layout.states:
-            raise unknown("state", situation.state, layout.states)
-        me.state = situation.state or next(iter(layout.states), None)
-        walk(layout.root, 1.0)
-    (wumpus_x, wumpus_y), (hunter_x, hunter_y) = situation.cells
+    sentences, untried = [], list[tuple[int, ...]]([()])
+    with user_errors(source.file.path):
+        while untried:
+            walk = _Walk(untried.pop())
+            me = _placed(source, role, position, walk)
+            drawing = _drawing(source, me)
+            sentences.append(_decide(me, walk))
+            untried += walk.untried
+            for number in set(walk.path) - {NONE}:
+                chances[number] += walk.chance
+    (wumpus_x, wumpus_y), (hunter_x, hunter_y) = position.cells
     where = f"With the Wumpus at {wumpus_x},{wumpus_y} and the hunter at {hunter_x},{hunter_y}"
-    what = " Or: ".join(dict.fromkeys(sentences)) or "it chooses a node that is not in the drawing."
-    return Drawing(outline, captions=(f"{where}: {what}",), chances=dict(chances))
+    return replace(drawing, chances=dict(chances)).captioned(f"{where}: {' Or: '.join(dict.fromkeys(sentences))}")
 
 
-def _characters(role: str, situation: Situation) -> tuple[Character, Character]:
-    here, there = situation.cells if role == "wumpus" else situation.cells[::-1]
-    me, target = Character(NAMES[role], *here), Character(NAMES[OPPONENT[role]], *there)
-    dx, dy = there[0] - here[0], there[1] - here[1]
-    if aligned(dx, dy):
-        me.sighting = Sighting(*there, situation.turn)
-    if situation.fog is not None:
-        from arena.game.rules import shows_through_fog  # it brings NumPy, which is slow to import
-
-        target = (
-            target if shows_through_fog(aligned(dx, dy), manhattan(dx, dy), situation.fog) else _InTheFog(target.name)
-        )
-    for character in WorldState([me, target]):
-        character.grid, character.turn = situation.grid, situation.turn
-    return me, target
+def _drawing(source: TreeSource, me: Piece) -> Drawing:
+    return Drawing(outline_of(me.walker.layout), source.name).captioned(me.walker.tree.description)
 
 
-def _ways_on(place: Place) -> list[tuple[Place, float]]:
-    node = place.node
+def _placed(source: TreeSource, role: str, position: Position, walk: _Walk) -> Piece:
+    """The tree's character, in a game that has just begun from this position."""
+    wumpus, hunter = ((Contender(source if each == role else BYSTANDER, UNEXAMINED),) for each in ROLES)
+    one_turn = replace(position.rules, max_turns=position.turn)
+    game = Game(Matchup(wumpus, hunter, position.board, 1, 1, 0, one_turn), luck=walk, visitor=walk)
+    game.start(position.cells, position.turn, position.heading)
+    if game.error:
+        raise game.error
+    me = game.pieces[ROLES.index(role)]
+    if position.state is not None and position.state not in me.walker.layout.states:
+        raise unknown("state", position.state, me.walker.layout.states)
+    me.state = position.state or me.state
+    return me
+
+
+def _decide(me: Piece, walk: _Walk) -> str:
+    game = me.game
+    if me.is_hunter:
+        game.step(STAY)
+    if game.outcome is not None:
+        return f"{me.me.name} is held, and makes no decision."
+    game.step()
+    leaf = me.walker.place
+    only_speaks = leaf.way is Way.ACT and isinstance(game.error, NotImplementedError)
+    if game.error and not (only_speaks or (leaf.way is Way.ENTER and me.walker.layout.is_for_the_scene)):
+        raise game.error
     try:
-        if place.way is Way.DRAW:
-            odds = node.odds()
-            return [(child, each / sum(odds)) for child, each in zip(place.children, odds, strict=True) if each]
-        if place.way is Way.TEST:
-            return [(place.children[not node.is_true()], 1)]
-        if place.way is Way.SWITCH:
-            return [(place.children[checked_branch(node, node.branch_index())], 1)]
-        leaf = node.make_decision()
+        if not walk.is_fogged:
+            return str(leaf.node.get_action())
     except Hidden:
-        return [(child, 1) for child in place.children[-1:]]
-    return [(below, 1.0) for below in _descendants(place) if below.node is leaf][:1]
-
-
-def _descendants(place: Place) -> Iterator[Place]:
-    for child in place.children:
-        yield child
-        yield from _descendants(child)
-
-
-def _sentence(action: Any, me: Character, target: Character) -> str:
-    try:
-        if not target.known and not isinstance(action, ChangeState | KeepState):
-            action.moves()
-        return str(action.get_action())
-    except Hidden:
-        return f"{me.name} stays put, because {action!r} needs a position that the fog hides."
+        pass
+    return f"{me.me.name} stays put, because {leaf.node!r} needs a position that the fog hides."

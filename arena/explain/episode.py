@@ -8,13 +8,12 @@ import numpy as np
 import pandas as pd
 
 from arena import validate
-from arena.board.eyes import in_view
 from arena.errors import InputError
 from arena.explain.drawing import path_to
 from arena.explain.replay import Replay
 from arena.explain.tracks import Tracks
 from arena.game.matchup import NONE, ROLES, Outcome
-from arena.game.rules import shows_through_fog
+from arena.game.rules import sees
 from arena.settings.values import Cell, team_sizes
 from arena.stats.wording import setting_name
 from arena.store.manifest import Manifest, StoredTree
@@ -42,7 +41,6 @@ class Side:
         for role, size in zip(ROLES, team_sizes(replay.key.teams), strict=True):
             trees = manifest.side(role)[getattr(replay.key, role)].trees
             self.trees += (trees[agent % len(trees)] for agent in range(size))
-        self.eyes = [None for _ in self.trees]
         self.opening = self._tracks_before(span.start)
         self.moves: pd.DataFrame = pd.concat(_batches(replay, span), ignore_index=True)
         is_last = self.moves.index == len(self.moves) - 1
@@ -53,13 +51,9 @@ class Side:
         return self._tracks_before(self.replay.ending.turns + 1)
 
     def sees(self, tracks: Tracks, piece: int, cell: Cell) -> bool:
-        board, here = self._board, tracks.cells[piece]
-        if not (
-            here and board.is_floor(*cell) and in_view(board, self.eyes[piece], tracks.headings[piece], *here, *cell)
-        ):
-            return False
-        return self._fog is None or shows_through_fog(
-            board.in_line(*cell, *here), board.distance(*cell, *here), self._fog
+        board, here, eyes = self._board, tracks.cells[piece], self.trees[piece].eyes
+        return bool(
+            here and board.is_floor(*cell) and sees(board, self._fog, eyes, tracks.headings[piece], *here, *cell)
         )
 
     def _tracks_before(self, turn: int) -> Tracks:

@@ -1,15 +1,17 @@
 """A run's trees, each with how often its branches were taken. They are drawn from the stored outlines."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import PurePath
 
 import pandas as pd
 
+from arena.board.board import Board
 from arena.errors import InputError, name_meant
-from arena.explain.decision import Situation, decision_at
+from arena.explain.decision import Position, decision_at
 from arena.explain.drawing import Drawing
 from arena.game.matchup import ROLES
+from arena.game.rules import Rules
 from arena.stats.nodes import nodes
 from arena.stats.tally import Tally
 from arena.store.folder import RunFolder
@@ -30,8 +32,13 @@ def with_shares(entry: StoredEntry, visits: pd.DataFrame) -> list[Drawing]:
 
 
 def draw_from_run(
-    run: RunFolder, name: str, roles: tuple[str, ...], selection: Selection, situation: Situation | None = None
+    run: RunFolder,
+    name: str,
+    roles: tuple[str, ...],
+    selection: Selection,
+    position: Callable[[Board, Rules], Position] | None = None,
 ) -> Iterator[Drawing]:
+    """`position` gives the one whose path is marked, on the largest of the boards."""
     role, entry = _find(run.manifest, name, roles)
     own = (entry.name,)
     selection = replace(selection, wumpuses=own) if role == "wumpus" else replace(selection, hunters=own)
@@ -42,11 +49,12 @@ def draw_from_run(
         decisions = drawing.visits[0] if drawing.visits else 0
         about = f"Shares of its {counted(decisions, 'decision')}" if decisions else "It made no decision"
         drawing = drawing.captioned(f"{about} in {games}{', a partial run' * tally.is_partial}.")
-        if situation:
+        if position:
             if tree.runs_code:
                 raise InputError(f"--at would run the Python stored for {tree.name}; give its file, without --run")
-            path = decision_at(tree.load(), role, situation)
-            drawing = replace(drawing.captioned(*path.captions), chances=path.chances)
+            board = run.manifest.settings.board(max(tally.keys, key=lambda key: key.grid))
+            path = decision_at(tree, role, position(board, run.manifest.settings.rules))
+            drawing = replace(drawing.captioned(path.captions[-1]), chances=path.chances)
         yield drawing
 
 

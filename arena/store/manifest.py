@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import Any
 
 from arena import spellings
+from arena.board.eyes import Eyes
 from arena.board.map_file import read_map
 from arena.entries.blueprint import Blueprint
 from arena.entries.tree import Tree, TreeSource
@@ -39,12 +40,15 @@ class StoredTree(TreeSource):
     description: str
     params: dict[str, Any]
     outline: Outline
+    eyes: Eyes | None
 
     @classmethod
     def of(cls, source: TreeSource, blueprint: Blueprint) -> StoredTree:
         packed = source.packed()
         origin = {each.name: getattr(packed, each.name) for each in fields(TreeSource)}
-        return cls(**origin, description=blueprint.description, params=blueprint.params, outline=blueprint.outline)
+        return cls(
+            **origin, **{name: getattr(blueprint, name) for name in ("description", "params", "outline", "eyes")}
+        )
 
     def load(self) -> Tree:
         with spellings.unchecked():
@@ -206,6 +210,7 @@ def _tree_to_json(tree: StoredTree, texts: dict[str, str]) -> dict[str, Any]:
         "function": tree.pickled and _function_to_json(tree.pickled),
         "description": tree.description,
         "params": tree.params,
+        "eyes": tree.eyes,
         "outline": [node._asdict() for node in tree.outline],
     }
 
@@ -225,6 +230,7 @@ def _entry_from_json(entry: dict[str, Any], texts: dict[str, str]) -> StoredEntr
             pickled=tree["function"] and _function_from_json(tree["function"]),
             description=tree["description"],
             params=tree["params"],
+            eyes=Eyes(*map(float, tree["eyes"])) if tree.get("eyes") else None,
             outline=tuple(OutlineNode(**node) for node in tree["outline"]),
         )
         for tree in entry["trees"]

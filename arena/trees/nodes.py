@@ -73,11 +73,11 @@ class Holder(DecisionTreeNode):
     root: DecisionTreeNode
 
     def make_decision(self) -> ActionNode:
-        self._begin_turn()
-        return self.root.make_decision()
+        return self._take_turn()
 
-    def _begin_turn(self) -> None:
-        """Do what a game would do before a decision."""
+    def _take_turn(self) -> ActionNode:
+        """Decide, and do what a game would do around that."""
+        return self.root.make_decision()
 
 
 class Branches(TypedDict, total=False):

@@ -145,3 +145,33 @@ def test_a_renamed_character_is_found_by_its_new_name_only():
         state.get_character("Ann")
     with pytest.raises(ValueError, match="already a character named 'Wumpus'"):
         bob.name = "Wumpus"
+
+
+@pytest.mark.parametrize(("cell", "kind"), [((5, 5), "Wait"), ((1, 1), "MoveToward"), ((9, 0), "MoveToward")])
+def test_fog_hides_the_player_as_in_a_game(cell, kind):
+    assert type(WumpusDT(world(*cell), "chaser", fog=2).make_decision()).__name__ == kind
+    assert (WumpusDT(world(*cell), "smell(radius=99)", fog=2).get_action() == "Wumpus searches.") == (kind == "Wait")
+
+
+def test_fog_also_hides_the_player_from_a_node_that_asks_the_world():
+    class Peeks(DecisionNode):
+        def is_true(self):
+            return self.me.world.get_character("Player").x == 5
+
+    def build(me, target):
+        return Peeks(me, target, if_true=Grab(me, target), if_false=Search(me))
+
+    assert [type(WumpusDT(world(5, 5), build, fog=fog).make_decision()) for fog in (2, 10)] == [Search, Grab]
+
+
+def test_on_a_map_walls_and_the_last_step_decide_what_eyes_see(write):
+    write("t.yaml", "eyes: {angle: 90}\ntree: {if: IsVisible, then: MoveToward, else: Search}")
+    state = world(3, 0)
+    tree, (wumpus, player) = WumpusDT(state, "t.yaml", map=write("hall.txt", "....\n..#.\n....")), state
+    kinds = []
+    for wumpus.x, player.y in (0, 0), (1, 0), (1, 2):
+        kinds.append(type(tree.make_decision()).__name__)
+    assert kinds == ["Search", "MoveToward", "Search"]
+    player.x, player.y = 2, 1
+    with pytest.raises(InputError, match="no floor cell of the map hall"):
+        tree.make_decision()

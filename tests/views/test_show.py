@@ -171,3 +171,55 @@ def test_a_tree_displays_itself_in_a_notebook():
     assert "IsVisible" in texts(WumpusDT(WorldState([wumpus, player]))._repr_svg_())
     assert texts(arena.Search(wumpus)._repr_svg_()) == ["Search"]
     assert IsColocated(wumpus, player)._repr_svg_() is None
+
+
+def test_a_held_hunter_makes_no_decision(cli):
+    output = cli("show", "random", "--at", "3,3 3,3").stdout
+    assert ("Player is held" in output, marked(output)) == (True, [])
+    play("chaser", hold=False)
+    assert "Player searches" in cli("show", "random", "--run", "run", "--at", "3,3 3,3").stdout
+
+
+@pytest.mark.parametrize(
+    ("hunter", "heading", "leaf"),
+    [("2,0", "east", "yes: MoveToward"), ("2,0", "south", "no: Wait"), ("2,2", "east", "no: Wait")],
+)
+def test_at_heeds_walls_eyes_and_heading(cli, write, hunter, heading, leaf):
+    write("hall.txt", "....\n.#..\n....")
+    write("t.yaml", "eyes: {angle: 90}\ntree: {if: IsVisible, then: MoveToward, else: Wait}")
+    output = cli("show", "t.yaml", "--map", "hall.txt", "--at", f"0,0 {hunter}", "--heading", heading).stdout
+    assert marked(output)[-1] == leaf
+    assert "1,1 is in a wall of the map hall" in cli("show", "t.yaml", "--map", "hall.txt", "--at", "0,0 1,1").stderr
+
+
+def test_a_tree_that_only_speaks_says_what_it_would_do(cli, write):
+    source = """
+        from arena import ActionNode
+
+        class Roar(ActionNode):
+            def get_action(self):
+                return "It roars."
+
+        def build(me, target):
+            return Roar(me)
+    """
+    assert "It roars." in cli("show", write("roar.py", source), "--at", "0,0 1,1").stdout
+
+
+def test_a_map_is_drawn_with_what_was_made_of_it(cli, write):
+    lines = cli("show", "--map", write("cell.txt", "h.#.\n.e#")).stdout.splitlines()
+    assert lines[:4] == ["cell: 4×2, 4 floor cells", "", "H.##", ".E##"]
+    assert lines[5:] == [
+        "Wumpuses start on any floor but H",
+        "Hunters start on H: 0,0",
+        "Exits, E: 1,1",
+        "Counted as wall, since no walk leads there: 1 floor cell",
+    ]
+
+
+def test_the_decisions_that_fog_cut_short_are_shown(cli):
+    play("chaser", hunters=["still"], start="0,0 4,4", fog=2)
+    assert "fog cut 100% short" in next(
+        line for line in cli("show", "chaser", "--run", "run").stdout.splitlines() if "no: MoveToward" in line
+    )
+    assert "fog cut 100% short" in texts(cli("show", "chaser", "--run", "run", "--svg", "-").stdout)

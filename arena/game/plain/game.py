@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Protocol
 
-from arena.board.steps import ANY_STEP, step_of
+from arena.board.steps import ANY_STEP, SOUTH, step_of
 from arena.game.matchup import ERRORS, NONE, SEAT, TURN, Matchup, Outcome, Seat
 from arena.game.plain.piece import Piece
 from arena.game.plain.visitor import Visitor
@@ -62,10 +62,10 @@ class Game:
         self._open_steps = lru_cache(maxsize=4096)(self.board.open_steps)
         self._pauses = True
 
-    def start(self, cells: Sequence[tuple[int, int]], turn: int = 1) -> None:
+    def start(self, cells: Sequence[tuple[int, int]], turn: int = 1, heading: int = SOUTH) -> None:
         """Place the characters, Wumpuses first, and build their trees."""
         for piece, (x, y) in zip(self.pieces, cells, strict=True):
-            piece.enter(x, y)
+            piece.enter(x, y, heading)
         self.wumpuses[:], self.hunters[:] = self.pieces[: self.matchup.wumpuses], self.pieces[self.matchup.wumpuses :]
         self.turn, self.outcome, self.error, self._pauses = turn, None, None, True
         self._playing = self._play()

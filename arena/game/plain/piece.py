@@ -35,10 +35,10 @@ class Piece:
         self.rolls: Sequence[int] = b""
         self.enter(0, 0)
 
-    def enter(self, x: int, y: int) -> None:
+    def enter(self, x: int, y: int, heading: int = SOUTH) -> None:
         self.x = self.public["x"] = x
         self.y = self.public["y"] = y
-        self.heading = SOUTH
+        self.heading = heading
         self.sees_target: bool | None = None
         """None until its first move."""
         self.sighting: tuple[int, int, int] | None = None

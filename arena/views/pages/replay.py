@@ -81,7 +81,7 @@ def _side(side: Side, is_shown: list[bool]) -> tuple[list[tuple[str, Markup]], d
         "headings": list(map(shift, side.opening.headings)),
         "captures": [capture._asdict() for capture in side.opening.captures],
         "treeOf": list(map(list(trees).index, used)),
-        "eyes": [side.eyes[used.index(tree)] for tree in trees],
+        "eyes": [tree.eyes for tree in trees.values()],
         "parents": [[node.parent for node in outline] for outline in outlines],
         "moves": moves,
         "names": names,

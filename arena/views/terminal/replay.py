@@ -66,7 +66,7 @@ def _print_maps(episode: Episode) -> None:
 
 def _has_view(episode: Episode) -> bool:
     """A row and a column of an open grid need no drawing."""
-    return bool(episode.board.name) or any(side.eyes[0] for side in episode.sides)
+    return bool(episode.board.name) or any(side.trees[0].eyes for side in episode.sides)
 
 
 def _around(cell: Cell | None, board: Board) -> Iterator[range]:
