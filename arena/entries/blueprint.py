@@ -1,6 +1,7 @@
 """A tree, built once to be checked, outlined and compiled. The result is plain data."""
 
 import random
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -99,7 +100,7 @@ class Specimen:
             self.layout = Layout(root, tree.path)
             self.layout.check_playable(in_scene=or_scene and self.layout.is_for_the_scene)
             self.outline = outline_of(self.layout)
-        self._check_role_and_places()
+        self.check_role_and_places(self.layout.places)
 
     def _build_and_watch(self) -> object:
         state = self._state = SharedState([self.tree])
@@ -118,14 +119,10 @@ class Specimen:
 
     def blueprint(self, fog: bool = False) -> Blueprint:
         tree, layout = self.tree, self.layout
-        states = SCENE_STATES if layout.is_for_the_scene else tuple(layout.states)
-        setting = Setting(
-            fog, may_grab=self.role == "wumpus", states=states, walls=self.board.has_walls, eyes=bool(tree.eyes)
-        )
         hindrances = [Hindrance(None, located(f"build() {self.varies}", tree.path, None))] if self.varies else []
         nodes: list[CompiledNode] = []
         grabbing = set()
-        for place, outcome in zip(layout.places, self._compiled(setting), strict=True):
+        for place, outcome in zip(layout.places, self.compiled(layout.places, fog), strict=True):
             if isinstance(outcome, Obstacle):
                 hindrances.append(self._hindrance(place, outcome))
                 can_grab = place.way in (Way.ACT, Way.CUSTOM)
@@ -135,10 +132,9 @@ class Specimen:
             if can_grab:
                 grabbing.add(place.number)
         program = None if hindrances else Program(tuple(nodes), tuple(root.number for root in layout.states.values()))
-        params = {name: _storable(value) for name, value in tree.params.items()}
         return Blueprint(
             tree.description,
-            params,
+            storable_params(tree),
             tree.nearest,
             tree.eyes,
             self.outline,
@@ -148,14 +144,18 @@ class Specimen:
             self.board if self.board.name or self.me.board_was_read or self.target.board_was_read else None,
         )
 
-    def _compiled(self, setting: Setting) -> list[CompiledNode | Obstacle]:
+    def compiled(self, places: Sequence[Place], fog: bool) -> list[CompiledNode | Obstacle]:
         """The entry's globals must hold the very objects that build() saw."""
+        states = SCENE_STATES if self.layout.is_for_the_scene else tuple(self.layout.states)
+        setting = Setting(
+            fog, may_grab=self.role == "wumpus", states=states, walls=self.board.has_walls, eyes=bool(self.tree.eyes)
+        )
         code = (*self.tree.code, self.tree.build) if self.tree.code else ()
         with ExitStack() as afterwards:
             if code:
                 afterwards.callback(self._state.restore)
                 self._state.resume()
-            return TreeCompiler(self.layout.places, self.me, self.target, setting, code).compile()
+            return TreeCompiler(places, self.me, self.target, setting, code).compile()
 
     def _hindrance(self, place: Place, obstacle: Obstacle) -> Hindrance:
         path, line = self.tree.path, place.line
@@ -164,8 +164,8 @@ class Specimen:
         reason = f"{type(place.node).__name__} is not compiled, because {obstacle.reason}"
         return Hindrance(place.number, located(reason, path, line))
 
-    def _check_role_and_places(self) -> None:
-        for place in self.layout.places:
+    def check_role_and_places(self, places: Sequence[Place]) -> None:
+        for place in places:
             node = place.node
             with blame(self.tree.path, place.line):
                 if self.role == "hunter" and isinstance(node, Grab) and not overrides(node, Grab, "moves"):
@@ -179,6 +179,10 @@ class Specimen:
 def examine(source: TreeSource, role: str, fog: bool = False, board: Board = USUAL_BOARD) -> Blueprint:
     """Load, check and compile a tree. This runs users' code if `source.runs_code`."""
     return Specimen(source.load(), role, board=board).blueprint(fog)
+
+
+def storable_params(tree: Tree) -> dict[str, object]:
+    return {name: _storable(value) for name, value in tree.params.items()}
 
 
 def _storable(value: object) -> object:

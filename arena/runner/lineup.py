@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from arena.board.board import Board
-from arena.entries.blueprint import examine
 from arena.entries.tree import Entry, TreeSource
+from arena.entries.variants import examine_variant
 from arena.errors import InputError
 from arena.game.matchup import Contender, Matchup
 from arena.runner.executor import LocalExecutor
@@ -87,7 +87,7 @@ def _examiner(source: TreeSource, role: str, settings: Settings, executor: Local
             if first and not (first.blueprint.board or board.name):
                 found[board] = first
             else:
-                blueprint = call(examine, source, role, settings.fog is not None, board)
+                blueprint = call(examine_variant, source, role, settings.fog is not None, board)
                 found[board] = Contender(source, blueprint.numbered_as(first.blueprint) if first else blueprint)
         return found
 

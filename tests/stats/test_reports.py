@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pytest
 
 import arena
 from arena.store.folder import REPORTS
@@ -109,3 +110,22 @@ def test_the_docs_name_every_column():
     for table in "games", "captures", "turns", *REPORTS:
         section = next(part for part in page.split("\n### ")[1:] if f"`{table}`" in part.partition(":")[0])
         assert {column for column in getattr(run, table) if f"`{column}`" not in section} <= MATCHUP
+
+
+def test_each_map_is_a_board_with_its_exits_and_capture_cells(write):
+    wide = write("wide.txt", "#########\n#H.....E#\n#...#W..#\n#########")
+    run = arena.tournament(wumpuses="chaser", hunters="thief", maps=[wide, "vault"], games=100, record="all")
+    summary, games = run.summary.set_index("map"), run.games.groupby("map", observed=True)
+    assert summary["exit_rate"].to_dict() == games["outcome"].agg(lambda each: (each == "exited").mean()).to_dict()
+    assert run.leaderboard["exit_rate"].item() == pytest.approx(summary["exit_rate"].mean()) != 0
+    assert run.leaderboard["mean_turns"].item() == pytest.approx(np.sqrt(summary["mean_turns"].prod()))
+    assert run.reports.weights.startswith("the geometric mean over 2 maps")
+    grabs = run.turns.query("caught").value_counts(["map", "x", "y"]).loc[lambda counts: counts > 0]
+    for cells in run.capture_cells, arena.load(run.path).capture_cells, pd.read_csv(run.path / "capture_cells.csv"):
+        assert cells.set_index(["map", "x", "y"])["captures"].to_dict() == grabs.to_dict() != {}
+
+
+def test_nodes_count_the_decisions_that_fog_cut_short(write):
+    blind = write("blind.yaml", "tree: MoveToward")
+    run = arena.tournament(wumpuses=blind, hunters="still", fog=1, start="0,0 5,5", games=3, max_turns=7)
+    assert run.nodes[["role", "visits", "fogged"]].to_numpy().tolist() == [["wumpus", 21, 21], ["hunter", 21, 0]]
