@@ -111,7 +111,8 @@ def prepare(
     """The entry to beat, what plays the candidates, the nodes that they may use, and the trees to start from."""
     entries = _best_first(arena, task)
     given = [spec_of(tree) for entry in entries for tree in entry.trees if not tree.is_python]
-    frame = (given or [TreeSpec(LEAF)])[0].edit(tree=LEAF, states={}, params={}, name="best", description=DESCRIPTION)
+    eyes = arena.examine(entries[0].trees[0], task.role)[task.boards[0]].blueprint.eyes
+    frame = TreeSpec(LEAF, eyes=eyes.as_written if eyes else None, name="best", description=DESCRIPTION)
     setup = Setup(task, arena.catalogue(), frame, arena.template)
     words = setup.vocabulary(use, without)
     return (

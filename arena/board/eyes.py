@@ -29,6 +29,14 @@ class Eyes(NamedTuple):
         return cls(round(float(reach) ** 2, 9), round(cosine * abs(cosine), 14))
 
     @property
+    def as_written(self) -> dict[str, float]:
+        """What a tree file would give to get them."""
+        cosine = math.copysign(abs(self.cosine_squared) ** 0.5, self.cosine_squared)
+        values = round(self.range_squared**0.5, 9), round(2 * math.degrees(math.acos(cosine)), 4)
+        given = zip(EYE_KEYS, values, (NO_LIMIT, ALL_ROUND), strict=True)
+        return {key: int(value) if value.is_integer() else value for key, value, usual in given if value != usual}
+
+    @property
     def is_all_round(self) -> bool:
         return self.cosine_squared == -1
 

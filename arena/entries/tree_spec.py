@@ -36,6 +36,7 @@ class NodeSpec:
     weights: tuple[float | str, ...] | str | None
     """Those of a `choose`. Text names a parameter."""
     line: int | None = field(compare=False)
+    size: int = field(compare=False, repr=False)
 
     def __init__(
         self,
@@ -46,17 +47,15 @@ class NodeSpec:
         line: int | None = None,
     ) -> None:
         usual = "choose" if call == CHOOSE else {0: "action", 2: "if"}.get(len(children), "switch")
+        below = tuple(map(_as_node, children))
         vars(self).update(
             call=call.strip(),
-            children=tuple(map(_as_node, children)),
+            children=below,
+            size=1 + sum(child.size for child in below),
             form=form or usual,
             weights=tuple(weights) if isinstance(weights, list) else weights,
             line=line,
         )
-
-    @cached_property
-    def size(self) -> int:
-        return 1 + sum(child.size for child in self.children)
 
     def walk(self) -> Iterator[NodeSpec]:
         """This node and all below it, in preorder."""
@@ -110,10 +109,10 @@ class TreeSpec:
     def roots(self) -> tuple[NodeSpec, ...]:
         return self.tree, *self.states.values()
 
-    @property
-    def nodes(self) -> list[NodeSpec]:
+    @cached_property
+    def nodes(self) -> tuple[NodeSpec, ...]:
         """In the order of their numbers in a run's tables."""
-        return [node for root in self.roots for node in root.walk()]
+        return tuple(node for root in self.roots for node in root.walk())
 
     @property
     def size(self) -> int:

@@ -69,10 +69,13 @@ class Assembler:
             can_raise = any(loop.can_raise for loop in loops)
             if can_raise or self._opponents_may_raise:
                 source = self.source(tree)  # such a game is played again, in the Python engine
+            outline = [part.outline for part in own]
+            for number, state in zip(roots, states, strict=True):
+                outline[number] = outline[number]._replace(parent=None, branch=state)
             blueprint = replace(
                 blank,
                 program=Program(_numbered(tree, own), roots),
-                outline=tuple(part.outline for part in own),
+                outline=tuple(outline),
                 grabbing_nodes=frozenset(n for n, part in enumerate(own) if part.node.loop and part.node.loop.can_grab),
             )
             team[board] = (Contender(source, blueprint),)

@@ -27,7 +27,7 @@ EVOLVING = {
     "contest": ("wumpus", {"config": "contest"}),
     "a pack": ("wumpus", {"wumpuses": "driver", "hunters": "coward", "teams": "2v2", "grids": 12, "fog": 2}),
     "a maze": ("wumpus", {"wumpuses": "standard", "hunters": ["random", "hider"], "maps": "maze", "fog": 3}),
-    "a hunter": ("hunter", {"wumpuses": ["tracker", "sweeper"], "grids": 8, "fog": 2, "max_turns": 200}),
+    "a hunter": ("hunter", {"wumpuses": ["driver+blocker", "tracker"], "teams": "3v1", "grids": 8, "fog": 2}),
 }
 FORGETFUL = """
 params: {doze: 0.0, radius: 3, memory: 12, stray: 0.5}

@@ -103,6 +103,13 @@ def test_a_hunter_evolves_to_last_longer():
     assert " -H still -H " in evolved.command
 
 
+def test_a_guard_keeps_its_eyes():
+    evolved = arena.evolve(
+        wumpuses="guard(range=2.5, angle=100)", maps="rooms", budget=20, games=100, use=FEW, max_turns=30
+    )
+    assert arena.read_tree(evolved.path / "best.yaml").eyes == {"range": 2.5, "angle": 100}
+
+
 def test_users_nodes_are_used_within_their_ranges_and_one_that_raises_is_not(write):
     evolved = arena.evolve(
         **SMALL | {"use": "IsColocated,Grab,Search,Home,Crash", "budget": 80}, nodes=write("mine.py", NODES)
@@ -129,15 +136,20 @@ def test_an_assembled_tree_plays_as_its_file_does():
     with local_arena(request, Progress()) as local:
         task = local.task("wumpus")
         _, setup, words, trees = prepare(
-            local, task, 60, use=f"{FEW},KeepState,ChangeState,IsState,RandomMultiDecision,Bearing".split(",")
+            local,
+            task,
+            60,
+            use=f"{FEW},KeepState,ChangeState,IsState,RandomMultiDecision,Bearing,InStateFor,Roam,SawRecently".split(
+                ","
+            ),
         )
-        for _ in range(150):
+        for _ in range(80):
             parent = rng.choice(trees[-5:] + trees[:2])
             trees.append(
                 tree := with_states_in_use(Mutator(words, rng, parent, [1] * parent.size, parent.nodes).mutant())
             )
             assembler = setup.track.assembler
-            quick, usual = task.play_all([assembler.team(tree), task.team([assembler.source(tree)])], range(20))
+            quick, usual = task.play_all([assembler.team(tree), task.team([assembler.source(tree)])], range(1100))
             assert all(map(np.array_equal, quick, usual)), tree
         with pytest.raises(Unplayable, match="radius must be"):
             assembler.team(tree.replace(0, arena.NodeSpec("IsWithin(-1)", "Wait", "Grab")))
