@@ -14,7 +14,7 @@ from arena.explain.example_games import ExampleGame, example_games
 from arena.explain.matchups import KEY, MOST_LEADING, Matchups, key_of, with_maps
 from arena.explain.shares import with_shares
 from arena.explain.sweeps import Sweeps
-from arena.game.matchup import ROLES
+from arena.game.matchup import ROLES, MatchupKey
 from arena.progress import Progress
 from arena.store.reports import StoredReports
 
@@ -22,6 +22,7 @@ CAPTURE_MAPS, MOST_BOARDS = 12, 24
 
 
 class CaptureMap(NamedTuple):
+    key: MatchupKey
     row: pd.Series
     """The matchup's, in `Matchups.table`."""
     board: Board
@@ -69,4 +70,4 @@ def _capture_maps(matchups: Matchups) -> Iterator[CaptureMap]:
                 board, own = matchups.settings.board(key), cells.iloc[found.get(key, [])]
                 captures = np.zeros((board.width, board.height))
                 captures[own["x"], own["y"]] = own["captures"]
-                yield CaptureMap(row, board, captures)
+                yield CaptureMap(key, row, board, captures)

@@ -48,10 +48,11 @@ def write_report(found: Findings, pages: Mapping[tuple[str, str], str]) -> Path:
         for entry, drawing in drawings:
             file = folder.save(" ".join(dict.fromkeys(("tree", role, entry, drawing.title))), standalone_svg([drawing]))
             trees[role].append((entry, drawing, len(drawing.outline) <= MOST_NODES and inline_svg(drawing), file))
-    capture_maps = [(row, CellMap(board, captures), captures.sum()) for row, board, captures in found.capture_maps]
-    for row, picture, _ in capture_maps:
-        title = f"{row.wumpus} against {setting(row)}"
+    capture_maps = []
+    for key, row, board, captures in found.capture_maps:
+        title, picture = f"{key.wumpus} against {setting(key)}", CellMap(board, captures)
         folder.save(f"capture cells {title}", RESULTS.render("cell_map.svg", map=picture, title=title))
+        capture_maps.append((title, row, picture, captures.sum()))
     return RESULTS.write_page(
         run.path / "report.html",
         "report.html",
