@@ -106,9 +106,10 @@ class Worker:
         self.process.join()
         self.pipe.close()
 
-    def _receive(self) -> Any:
+    def _receive(self) -> bytes | StopReport | None:
         with suppress(EOFError, OSError, pickle.UnpicklingError):
             return self.pipe.recv() if self.pipe.poll() else None
+        return None
 
     def _megabytes(self) -> float:
         try:

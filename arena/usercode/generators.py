@@ -32,7 +32,7 @@ def seed_generators(*words: int, own: Iterable[Any] = ()) -> None:
             generator.seed(repr(seed) if isinstance(generator, random.Random) else seed)
 
 
-def generator_states(own: Iterable[Any] = ()) -> bytes:
+def generator_states(own: Iterable[object] = ()) -> bytes:
     import numpy as np
 
     return pickle.dumps((random.getstate(), np.random.get_state(), *own))
@@ -46,7 +46,7 @@ def seeded_generators() -> Iterator[None]:
     python_state, numpy_state = random.getstate(), np.random.get_state()
     seed_generators(0)
     try:
-        with _without_entropy():
+        with _seeded_by_random():
             yield
     finally:
         random.setstate(python_state)
@@ -54,7 +54,7 @@ def seeded_generators() -> Iterator[None]:
 
 
 @contextmanager
-def _without_entropy() -> Iterator[None]:
+def _seeded_by_random() -> Iterator[None]:
     """In this thread, `random.Random()` and `numpy.random.default_rng()` take their seeds from `random`."""
     import numpy as np
 
@@ -62,8 +62,8 @@ def _without_entropy() -> Iterator[None]:
     numpy: Any = np.random.bit_generator
     thread, seed, randbits = threading.get_ident(), python.seed, numpy.randbits
 
-    def entropy(bits: int) -> Any:
-        return (random.getrandbits if threading.get_ident() == thread else randbits)(bits)
+    def entropy(bits: int) -> int:
+        return int((random.getrandbits if threading.get_ident() == thread else randbits)(bits))
 
     python.seed = lambda self, a=None, version=2: seed(self, entropy(128) if a is None else a, version)
     numpy.randbits = entropy

@@ -98,14 +98,14 @@ class _Fingerprinter(_Pickler):
         self.paths: dict[str, None] = {}
         self._seen: set[int] = set()
 
-    def persistent_id(self, value: Any) -> object:
+    def persistent_id(self, value: object) -> object:
         if isinstance(value, set | frozenset):
             return sorted(map(repr, value))
         if isinstance(value, CodeType):
             self.paths[value.co_filename] = None
             return _code_parts(value)
         if _is_users_file(value):
-            return [Path(value.__file__).read_bytes()]
+            return [Path(str(file_of(value))).read_bytes()]
         if not isinstance(value, FunctionType | type) or not self._is_users_code(value):
             return None
         if id(value) in self._seen:

@@ -31,7 +31,7 @@ class Snapshot(pickle.Pickler):
         self.shared: list[object] = []
         self._arrays: list[memoryview] = []
         self._stream, self._last = io.BytesIO(), value
-        super().__init__(self._stream, 5, buffer_callback=self._is_small)
+        super().__init__(self._stream, 5, buffer_callback=functools.partial(_set_large_aside, self._arrays))
         try:
             self.dump(value)
         except TypeError as error:
@@ -63,12 +63,6 @@ class Snapshot(pickle.Pickler):
             return len(self.shared) - 1
         return None
 
-    def _is_small(self, buffer: pickle.PickleBuffer) -> bool:
-        if buffer.raw().nbytes < SMALLEST_MAPPED_ARRAY:
-            return True
-        self._arrays.append(buffer.raw())
-        return False
-
     def _mapped_arrays(self) -> Iterator[memoryview]:
         if len(_open_maps) > MOST_OPEN_MAPS:
             gc.collect()  # each holds a file descriptor, and nodes that refer to each other keep theirs alive
@@ -93,6 +87,13 @@ class UncopyableIterator(Exception):
 
 class _Unpickler(pickle.Unpickler):
     """Unlike its base, it takes attributes on every Python."""
+
+
+def _set_large_aside(arrays: list[memoryview], buffer: pickle.PickleBuffer) -> bool:
+    """Returns whether it stays in the pickle. As a method, it would keep the snapshot and its file alive."""
+    if is_large := buffer.raw().nbytes >= SMALLEST_MAPPED_ARRAY:
+        arrays.append(buffer.raw())
+    return not is_large
 
 
 def _is_constant(value: Any) -> bool:
