@@ -10,9 +10,16 @@ import psutil
 
 import arena
 
-TABLES = ("games", "captures", "turns", "summary", "leaderboard", "comparisons", "nodes")
+TABLES = ("games", "captures", "turns", "summary", "leaderboard", "comparisons", "nodes", "capture_cells")
 SMALL = {"grids": 5, "games": 40, "max_turns": 30, "record": 3, "workers": 2}
 WANDERER = "tree: {if: IsColocated, then: Grab, else: Search}"
+LEVEL = """
+#######
+#....E#
+#.##..#
+#.....#
+#######
+"""
 
 
 def scripted(body="pass", top="", hunter=False):
@@ -40,8 +47,8 @@ def play(**settings):
     return arena.tournament(**SMALL | settings)
 
 
-def assert_same_tables(run, other):
-    for table in TABLES:
+def assert_same_tables(run, other, but=None):
+    for table in (table for table in TABLES if table != but):
         pd.testing.assert_frame_equal(getattr(run, table), getattr(other, table), check_exact=True, obj=table)
 
 

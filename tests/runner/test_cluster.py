@@ -9,6 +9,7 @@ import pytest
 from arena import InputError, Search
 from arena.runner import cluster
 from tests.runner.helpers import (
+    LEVEL,
     assert_same_tables,
     is_gone,
     play,
@@ -47,7 +48,7 @@ def test_entries_travel_and_the_tables_equal_a_local_runs(client, write):
 
 
 def test_whole_blocks_from_the_workers_give_a_local_runs_bytes(client, write):
-    settings = {"wumpuses": ["standard", "chaser"], "games": 70_000}
+    settings = {"wumpuses": ["standard", "chaser"], "maps": write("level.txt", LEVEL), "games": 70_000}
     assert stored_bytes(play(**settings, scheduler=client)) == stored_bytes(play(**settings, workers=50))
 
 

@@ -6,12 +6,12 @@ import pytest
 
 import arena
 from arena.game.matchup import Stop
-from arena.runner import schedule
+from arena.runner import schedule, slow_entries
 from arena.runner.chunk import Played
 from arena.sandbox.workers import forfeited
 from arena.stats.totals import Totals
 from arena.store.block_file import BlockFile
-from tests.runner.helpers import assert_same_tables, play, stored_bytes
+from tests.runner.helpers import assert_same_tables, play, scripted, stored_bytes
 
 MANY_BLOCKS = {"wumpuses": ["standard", "chaser"], "teams": ["1v1", "1v2"], "games": 3000}
 
@@ -53,3 +53,12 @@ def test_an_entry_stopped_inside_a_whole_block_forfeits_as_it_would_in_a_shared_
     whole, shared = play(**MANY_BLOCKS, workers=1), play(**MANY_BLOCKS, workers=30)
     assert whole.summary["errors"].tolist() == [2360, 2360, 0, 0]
     assert stored_bytes(whole) == stored_bytes(shared)
+
+
+def test_a_slow_entry_named_by_itself_is_costed_once_and_not_stopped(write, monkeypatch, capsys):
+    monkeypatch.setattr(slow_entries, "SECONDS_WATCHED", 0)
+    entry = write("slow.py", scripted("time.sleep(0.02)"))
+    run = play(wumpuses=entry, hunters="still", grids=20, start="0,0 19,19", max_turns=10, games=10, workers=1)
+    notes = capsys.readouterr().err
+    assert notes.count("slow is slow") == 1 and "its 10 games will take about" in notes
+    assert not run.summary["errors"].any()
