@@ -26,14 +26,14 @@ def classes_in(module: ModuleType, imported: bool = False) -> dict[str, NodeClas
 
 _MODULES = decisions, chance, actions, places, states, mob
 BUILT_IN = {name: kind for module in _MODULES for name, kind in classes_in(module).items()}
+_FOLDED = {name.casefold(): kind for name, kind in BUILT_IN.items()}
 
 
 class Catalog:
     """The built-in nodes and those of the given modules, found in any letter case."""
 
     def __init__(self, modules: Iterable[ModuleType] = ()) -> None:
-        self.classes = dict(BUILT_IN)
-        self._folded = {name.casefold(): kind for name, kind in BUILT_IN.items()}
+        self.classes, self._folded = BUILT_IN.copy(), _FOLDED.copy()
         modules = list(modules)
         defined: dict[str, NodeClass] = {}
         for module in modules:

@@ -110,9 +110,8 @@ def _about_verdicts(reports: StoredReports) -> Iterator[str]:
     yield f"Verdicts are against {reports.baseline}{key}."
     if settings.margin:
         yield f"Two are the same if their mean turns differ by less than {settings.margin:g}."
-    if (blocked := comparisons["note"].str.contains(UNSEEN_ESCAPES, regex=False).sum()) and (
-        UNSEEN_ESCAPES not in reports.headline
-    ):
+    blocked = comparisons["note"].str.contains(UNSEEN_ESCAPES, regex=False).sum()
+    if blocked and UNSEEN_ESCAPES not in reports.headline:
         yield f"In {counted(blocked, 'comparison')}, {UNSEEN_ESCAPES}."
     if settings.until_sure and not reports.is_partial:
         games, unclear = counted(reports.tally.games, "game"), (comparisons["verdict"] == UNCLEAR).sum()
