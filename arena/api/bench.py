@@ -14,7 +14,7 @@ from arena.bench import folder
 from arena.bench.changes import TOLERANCE, changes
 from arena.bench.games import COMPILED, PYTHON
 from arena.bench.node_costs import Profile, profile_side
-from arena.bench.speeds import measure_speeds
+from arena.bench.speeds import announcing, measure_speeds
 from arena.bench.timer import ROUNDS, Timer
 from arena.entries.resolve import EntrySpec
 from arena.errors import InputError, unknown
@@ -96,7 +96,7 @@ def benchmark(
 
 
 def profile(entry: EntrySpec, *, as_hunter: bool = False, rounds: int = ROUNDS, **settings: Any) -> list[Profile]:
-    """Time each node of an entry in the Python engine. There is one profile for each of its trees in each matchup.
+    """Time each node of an entry in each engine. There is one profile for each of its trees in each matchup.
 
     The settings are those of `benchmark`. A Wumpus plays `random` by default, and a hunter plays `standard`.
     """
@@ -107,7 +107,8 @@ def profile(entry: EntrySpec, *, as_hunter: bool = False, rounds: int = ROUNDS, 
     reporter = Progress()
     with _prints_discarded():
         matchups = _matchups(_lineup({"wumpuses": "standard", **settings, side: entry}, reporter))
-        return [each for key, matchup in matchups.items() for each in profile_side(key, matchup, as_hunter, timer)]
+        with announcing(reporter) if any(matchup.is_compiled for matchup in matchups.values()) else nullcontext():
+            return [each for key in matchups for each in profile_side(key, matchups[key], as_hunter, timer)]
 
 
 @contextmanager

@@ -1,53 +1,19 @@
-"""Where a decision's time goes. The engine counts each node as it enters it, and here that count reads the clock."""
+"""Where a decision's time goes, in each engine."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
 
-import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from arena.bench.games import PYTHON, Games, status
-from arena.bench.python_decisions import EMPTY_LAPS, Decide, watch
-from arena.bench.timer import Clock, Sample, Timer, typical_lap
+from arena.bench.decisions import compiled_nodes, empty_laps, python_nodes
+from arena.bench.games import COMPILED, PYTHON, Games
+from arena.bench.timer import Timer, Timing, typical_lap
 from arena.entries.blueprint import Blueprint
-from arena.game.matchup import NONE, Contender, Fault, Matchup
-from arena.game.plain.piece import Piece
-from arena.store.manifest import MatchupKey
+from arena.game.matchup import NONE, Contender, Matchup, MatchupKey
 
-BEGIN, END = -2, -3
 UNLISTED = "nodes made during a game"
-
-
-class Stamps:
-    """Stands in for a list of visit counts, and notes which node is counted when."""
-
-    def __init__(self, clock: Clock) -> None:
-        self._clock = clock
-        self.log: list[int] = []
-
-    def __getitem__(self, node: int) -> int:
-        return 0
-
-    def __setitem__(self, node: int, added: int) -> None:
-        self.log += node, added, self._clock()
-
-    def watch(self, decide: Decide) -> Decide:
-        def stamped_decision() -> int:
-            self[BEGIN] += 1
-            try:
-                return decide()
-            finally:
-                self[END] += 1
-
-        return stamped_decision
-
-    def sample(self) -> Sample:
-        """A lap runs from one stamp to the next. Its label is the first one's node, and what was added to it."""
-        log = np.array(self.log, np.int64).reshape(-1, 3)
-        return Sample(int((log[:, 0] == BEGIN).sum()), np.diff(log[:, 2]), log[:, :2])
+COSTS = ["ns_per_visit", "ns_per_decision", "share"]
 
 
 @dataclass(frozen=True)
@@ -69,75 +35,38 @@ class Profile:
     def ns_per_decision(self) -> float:
         return float(self.nodes["ns_per_decision"].sum())
 
+    @property
+    def compiled_ns_per_decision(self) -> float:
+        """NaN if the matchup can't be compiled."""
+        return float(self.nodes["compiled_ns_per_decision"].sum(min_count=1))
+
 
 def profile_side(key: MatchupKey, matchup: Matchup, is_hunter: bool, timer: Timer) -> Iterator[Profile]:
     """For each of the side's trees that has a character to drive."""
-    games = Games(matchup, PYTHON, timer)
-    trees = dict.fromkeys(seat.tree for seat in matchup.seats() if seat.is_hunter == is_hunter)
-    probes = {tree: _Stamped(games, tree, is_hunter, timer.clock) for tree in trees}
-    nothing = partial(_empty_laps, timer.clock)
-    samples = timer.interleave([nothing, *probes.values()], lambda _: None)
-    lap_cost = typical_lap(samples[nothing])
-    for tree, probe in probes.items():
-        contender, decisions = matchup.contenders[tree], sum(sample.units for sample in samples[probe])
-        size = len(contender.blueprint.outline) + 1
-        visits, times = np.sum([_by_node(sample, size, lap_cost) for sample in samples[probe]], axis=0)
-        nodes = _table(contender.blueprint, decisions, visits, times.clip(0))
-        yield Profile(key, contender, decisions, nodes, lap_cost, games.cut_at, status(probe.faults), games.error_rate)
+    games, compiled = Games(matchup, PYTHON, timer), Games(matchup, COMPILED, timer) if matchup.is_compiled else None
+    for tree in dict.fromkeys(seat.tree for seat in matchup.seats() if seat.is_hunter == is_hunter):
+        probes = [partial(empty_laps, timer), partial(python_nodes, games, timer, tree)]
+        probes += [partial(compiled_nodes, compiled, range(tree, tree + 1))] if compiled else []
+        empty, in_python, *in_compiled = timer.interleave(probes, lambda _: None).values()
+        contender, lap_cost = matchup.contenders[tree], typical_lap(empty)
+        nodes = _nodes(contender.blueprint).join(_costs(in_python, lap_cost))
+        costs = _costs(in_compiled[0], 0) if compiled else pd.DataFrame(columns=COSTS, dtype=float)
+        nodes = nodes.join(costs[COSTS].add_prefix("compiled_"))
+        nodes = nodes[(nodes["node"] != NONE) | (nodes["visits"] > 0)]
+        decisions = sum(timing.units for timing in in_python)
+        yield Profile(key, contender, decisions, nodes, lap_cost, games.cut_at, games.status(), games.error_rate)
 
 
-def _table(blueprint: Blueprint, decisions: int, visits: NDArray[Any], times: NDArray[Any]) -> pd.DataFrame:
+def _nodes(blueprint: Blueprint) -> pd.DataFrame:
     reasons = dict(blueprint.hindrances)
-    nodes = [(number, node.kind, number not in reasons) for number, node in enumerate(blueprint.outline)]
-    table = pd.DataFrame([*nodes, (NONE, UNLISTED, False)], columns=["node", "kind", "compiled"])
-    time = pd.Series(times)
-    table = table.assign(
-        visits=visits.astype(int),
-        visits_per_decision=pd.Series(visits) / decisions,
-        ns_per_visit=time / visits,
-        ns_per_decision=time / decisions,
-        share=time / time.sum(),
-        hindrance=[reasons.get(number, "") for number in table["node"]],
-    )
-    return table if visits[NONE] else table[:NONE]
+    rows = [(n, node.kind, n not in reasons, reasons.get(n, "")) for n, node in enumerate(blueprint.outline)]
+    return pd.DataFrame([*rows, (NONE, UNLISTED, False, "")], columns=["node", "kind", "compiled", "hindrance"])
 
 
-class _Stamped:
-    def __init__(self, games: Games, tree: int, is_hunter: bool, clock: Clock) -> None:
-        self._games, self._tree, self._is_hunter, self._clock = games, tree, is_hunter, clock
-        self.faults: tuple[Fault, ...] = ()
-
-    def __call__(self, round_: int) -> Sample:
-        stamps: Any = Stamps(self._clock)
-
-        def watcher(piece: Piece) -> Decide:
-            if piece.seat.tree != self._tree:
-                return piece.walker.decide
-            piece.game.visits[self._tree] = stamps
-            return stamps.watch(piece.walker.decide)  # type: ignore[no-any-return]
-
-        play = partial(watch, watcher=watcher, is_hunter=self._is_hunter)
-        results = self._games.counted(self._games.to_watch(round_), play)
-        self.faults = self.faults or results.faults
-        return stamps.sample()  # type: ignore[no-any-return]
-
-
-def _empty_laps(clock: Clock, _round: int) -> Sample:
-    stamps = Stamps(clock)
-    for _ in range(EMPTY_LAPS):
-        stamps[0] += 1
-    return stamps.sample()
-
-
-def _by_node(sample: Sample, size: int, lap_cost: float) -> tuple[NDArray[Any], NDArray[Any]]:
-    """Visits and time. Starting the walk is charged to the root, and the game between decisions to nobody."""
-    assert sample.labels is not None
-    (nodes, added), following = sample.labels[:-1].T, sample.labels[1:, 0]
-    unlisted = (nodes == BEGIN) & (following == END)  # build() gave this game a tree of another shape
-    owners = np.where(unlisted, NONE, np.where(nodes == BEGIN, following, nodes)) % size
-    within = nodes != END
-    counts = np.where(nodes == BEGIN, unlisted, added)
-    return (
-        np.bincount(owners[within], counts[within], size),
-        np.bincount(owners[within], sample.laps[within] - lap_cost, size),
+def _costs(timings: Sequence[Timing], lap_cost: float) -> pd.DataFrame:
+    decisions, visits = sum(timing.units for timing in timings), pd.Series(sum(timing.visits for timing in timings))
+    time = (sum(timing.laps.reshape(-1, len(visits)).sum(axis=0) for timing in timings) - visits * lap_cost).clip(0)
+    costs = time / visits.where(visits > 0), time / decisions, time / time.sum()
+    return pd.DataFrame(
+        {"visits": visits, "visits_per_decision": visits / decisions} | dict(zip(COSTS, costs, strict=True))
     )

@@ -21,20 +21,21 @@ SECOND = 10**9
 SLICE = SECOND // 200
 REPEATS = 3
 ROUNDS, MAX_ROUNDS = 10, 1000
+NO_VISITS = np.zeros(0, np.int64)
 SCHEDULER = Path("/proc/thread-self/schedstat")
 
 
-class Sample(NamedTuple):
+class Timing(NamedTuple):
     """One slice of work."""
 
     units: int
-    laps: NDArray[np.int64]
+    laps: NDArray[np.number]
     """The time that each of its parts took."""
-    labels: NDArray[np.int64] | None = None
-    """What each part was, if they differ in kind."""
+    visits: NDArray[np.int64] = NO_VISITS
+    """If nodes were timed, how often each was visited."""
 
 
-Probe = Callable[[int], Sample]
+Probe = Callable[[int], Timing]
 """Times the work of one round. Rounds differ in their games; the same round is the same work."""
 
 
@@ -55,17 +56,17 @@ class Timer:
     def __post_init__(self) -> None:
         object.__setattr__(self, "rounds", validate.whole("rounds", self.rounds, 2, MAX_ROUNDS))
 
-    def time(self, work: Callable[[], int]) -> Sample:
+    def time(self, work: Callable[[], int]) -> Timing:
         """`work` returns how many units it did."""
         began, waited = self.clock(), self.waited()
         units = work()
         waited = self.waited() - waited
-        return Sample(units, np.array([self.clock() - began - waited]))
+        return Timing(units, np.array([self.clock() - began - waited]))
 
     def time_warm(self, work: Callable[[], int]) -> tuple[int, int]:
         """The units and time of the quicker of two goes, so that neither compiling nor cold caches count."""
-        sample = min((self.time(work) for _ in range(2)), key=lambda sample: int(sample.laps[0]))
-        return sample.units, int(sample.laps[0])
+        timing = min((self.time(work) for _ in range(2)), key=lambda timing: int(timing.laps[0]))
+        return timing.units, int(timing.laps[0])
 
     def fill_slice(self, work: Callable[[int], int], least: int = 1, length: int = SLICE) -> tuple[int, float]:
         """The size at which `work` takes one slice, and its time per unit. Finding it is the warm-up."""
@@ -76,35 +77,30 @@ class Timer:
                 return max(least, round(size * length / elapsed)), elapsed / max(1, units)
             size *= 4 if elapsed < length / 8 else 2
 
-    def interleave(self, probes: Sequence[Probe], advance: Callable[[int], object]) -> dict[Probe, list[Sample]]:
-        """Each probe's sample for each round. The order is shuffled, so that no probe always follows another."""
-        samples: dict[Probe, list[Sample]] = {probe: [] for probe in probes}
+    def interleave(self, probes: Sequence[Probe], advance: Callable[[int], object]) -> dict[Probe, list[Timing]]:
+        """Each probe's timing for each round. The order is shuffled, so that no probe always follows another."""
+        timings: dict[Probe, list[Timing]] = {probe: [] for probe in probes}
         shuffler = random.Random(0)
         for round_ in range(self.rounds):
-            repeats: dict[Probe, list[Sample]] = {probe: [] for probe in probes}
+            repeats: dict[Probe, list[Timing]] = {probe: [] for probe in probes}
             for _ in range(REPEATS):
                 for probe in shuffler.sample(probes, len(probes)):
                     repeats[probe].append(probe(round_))
             for probe in probes:
-                samples[probe].append(quickest(repeats[probe]))
+                timings[probe].append(quickest(repeats[probe]))
             advance(1)
-        return samples
+        return timings
 
 
-def quickest(repeats: Sequence[Sample]) -> Sample:
+def quickest(repeats: Sequence[Timing]) -> Timing:
     """Each part at its quickest. A tree that plays the same games differently each time keeps its first repeat."""
     first = repeats[0]
-    alike = [
-        each.laps
-        for each in repeats
-        if (each.units, len(each.laps)) == (first.units, len(first.laps))
-        and (first.labels is None or np.array_equal(each.labels, first.labels))  # type: ignore[arg-type]
-    ]
+    alike = [each.laps for each in repeats if each.units == first.units and np.array_equal(each.visits, first.visits)]
     return first._replace(laps=np.min(alike, axis=0))
 
 
-def typical_lap(samples: Sequence[Sample]) -> float:
-    return float(np.median(np.concatenate([sample.laps for sample in samples])))
+def typical_lap(timings: Sequence[Timing]) -> float:
+    return float(np.median(np.concatenate([timing.laps for timing in timings])))
 
 
 class Rate(NamedTuple):
@@ -118,20 +114,20 @@ class Rate(NamedTuple):
 NO_RATE = Rate(math.nan, math.nan, math.nan)
 
 
-def rate(samples: Sequence[Sample], lap_cost: float = 0) -> Rate:
+def rate(timings: Sequence[Timing], lap_cost: float = 0) -> Rate:
     """All units over all time. The interval is Student's, on the logarithm of that ratio, with rounds as the data."""
     from scipy.special import stdtrit
 
-    units = np.array([sample.units for sample in samples], float)
+    units = np.array([timing.units for timing in timings], float)
     if not units.any():
         return NO_RATE
-    times = np.array([net(sample.laps, lap_cost).sum() for sample in samples])
+    times = np.array([net(timing.laps, lap_cost).sum() for timing in timings])
     residuals = units / units.mean() - times / times.mean()
-    margin = math.exp(stdtrit(len(samples) - 1, 0.975) * residuals.std(ddof=1) / math.sqrt(len(samples)))
+    margin = math.exp(stdtrit(len(timings) - 1, 0.975) * residuals.std(ddof=1) / math.sqrt(len(timings)))
     value = SECOND * units.sum() / times.sum()
     return Rate(value, value / margin, value * margin)
 
 
-def net(laps: NDArray[np.int64], lap_cost: float) -> NDArray[np.float64]:
+def net(laps: NDArray[np.number], lap_cost: float) -> NDArray[np.float64]:
     """Laps less the timer's own cost. None is taken to be under a nanosecond."""
     return (laps.astype(np.float64) - lap_cost).clip(1)

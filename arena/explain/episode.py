@@ -134,7 +134,7 @@ def _batches(replay: Replay, turns: range) -> Iterator[pd.DataFrame]:
             moves = table[first:stop].to_pandas()
             hunter = moves["is_hunter"].to_numpy()
             moves["piece"], moves["opponent"] = moves["agent"] + hunter * wumpuses, moves["target"] + ~hunter * wumpuses
-            if "entered" not in moves:
+            if "entered" not in moves:  # format 1 did not store it
                 moves["entered"] = np.int16(NONE)
             yield moves
         if stop < len(table):

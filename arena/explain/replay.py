@@ -3,20 +3,18 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from arena.entries.blueprint import examine
 from arena.errors import InputError, located
 from arena.game.dealing import deal
-from arena.game.matchup import ERRORS, NONE, ROLES, Contender, Fault, Matchup, Outcome, Results
-from arena.game.plain.engine import Match, Recorder
-from arena.game.plain.piece import Piece
+from arena.game.log import Record, Spool
+from arena.game.matchup import ERRORS, NONE, ROLES, Contender, Fault, Outcome, Results
+from arena.game.plain import engine
 from arena.game.rules import RULES_VERSION
-from arena.runner.chunk import Chunk, play_chunk
+from arena.runner.chunk import Chunk, Played, play_chunk
 from arena.runner.lineup import make_matchup
 from arena.sandbox.workers import Workers
 from arena.settings.options import CHECKS, Options
@@ -24,13 +22,12 @@ from arena.settings.values import Cell, team_sizes
 from arena.store.blocks import Block
 from arena.store.folder import RunFolder
 from arena.store.manifest import MatchupKey
-from arena.store.moves import MOVES_SCHEMA, moves_tables
+from arena.store.moves import MOVES_SCHEMA
 from arena.store.selection import require_game
 from arena.text import counted
-from arena.trees.layout import Way
 
 MOST_MOVES_IN_PYTHON = 200_000
-"""A longer game repays the compiled engine's start."""
+"""A longer game repays the compiled engine's start, and its moves are kept on disk."""
 HOW_TO_TRUST = "give --yes (from Python, trust=True)"
 
 
@@ -135,7 +132,7 @@ def replay_game(run: RunFolder, key: MatchupKey, game: int, trust: bool = False,
         turns = stored.turns if stored else run.manifest.settings.max_turns
         with Workers(options.limits) as workers:
             results, moves = _play(run, key, game, turns * sum(team_sizes(key.teams)), workers)
-        return Replay(key, game, start, lambda: [moves], Ending.of(results, 0, game), stored, was_read=False)
+        return Replay(key, game, start, moves, Ending.of(results, 0, game), stored, was_read=False)
     if block and stored and game < run.recorded_games([key])[0]:
         return Replay(key, game, start, partial(_read, block, key, game), stored, stored, was_read=True)
     raise InputError(obstacle)
@@ -167,7 +164,7 @@ def _block_of(run: RunFolder, game: int) -> Block | None:
 
 def _play(
     run: RunFolder, key: MatchupKey, game: int, expected_moves: int, workers: Workers
-) -> tuple[Results, pa.Table]:
+) -> tuple[Results, Callable[[], Iterator[pa.Table]]]:
     settings = run.manifest.settings
     sides: dict[str, tuple[Contender, ...]] = dict.fromkeys(ROLES, ())
     for role, tree in run.manifest.trees(key):
@@ -176,32 +173,15 @@ def _play(
         )
     matchup, games = make_matchup(sides["wumpus"], sides["hunter"], key, settings), range(game, game + 1)
     is_long = expected_moves > MOST_MOVES_IN_PYTHON
+    record = Spool() if is_long else True
     if is_long or runs_code(run, key):
-        played = play_chunk(Chunk(matchup, games, record=True, compiled=is_long and matchup.is_compiled), workers)
-        return played.results, pa.concat_tables([MOVES_SCHEMA.empty_table(), *played.moves()])
-    return _trace(matchup, games)
+        played = play_chunk(Chunk(matchup, games, record, compiled=is_long and matchup.is_compiled), workers)
+    else:
+        played = Played(engine.play(matchup, games, record))
+    return played.results, partial(_recorded, played, record)
 
 
-def _trace(matchup: Matchup, games: range) -> tuple[Results, pa.Table]:
-    results = Match(matchup, games, tracer := _Tracer(matchup)).play()
-    entered = pa.array(np.array(tracer.entered, np.int16))
-    return results, pa.concat_tables(moves_tables(tracer.log())).append_column("entered", entered)
-
-
-class _Tracer(Recorder):
-    """A move's row names its last leaf only. The leaf that led into a state is the one whose count has grown."""
-
-    def __init__(self, matchup: Matchup) -> None:
-        super().__init__()
-        self.entered: list[int] = []
-        self._counts = [
-            {number: 0 for number, node in enumerate(contender.blueprint.outline) if node.way == Way.ENTER}
-            for contender in matchup.contenders
-        ]
-
-    def moved(self, piece: Piece, *row: Any, **marks: Any) -> None:
-        super().moved(piece, *row, **marks)
-        counts, visits = self._counts[piece.seat.tree], piece.walker.visits
-        self.entered.append(next((number for number, count in counts.items() if visits[number] > count), NONE))
-        if self.entered[-1] != NONE:
-            counts[self.entered[-1]] += 1
+def _recorded(played: Played, _spool: Record) -> Iterator[pa.Table]:
+    """Holding the spool keeps its file."""
+    yield MOVES_SCHEMA.empty_table()
+    yield from played.moves()

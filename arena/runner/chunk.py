@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from arena.game.log import Record
 from arena.game.matchup import Matchup, Results
 from arena.sandbox.pool import Halt
 from arena.sandbox.workers import Workers
@@ -16,7 +17,7 @@ from arena.store.moves import moves_tables
 class Chunk(NamedTuple):
     matchup: Matchup
     games: range
-    record: bool
+    record: Record
     compiled: bool
 
 

@@ -45,7 +45,6 @@ def clock(monkeypatch):
     clock = PretendClock()
     monkeypatch.setattr(time, "pretend", clock, raising=False)
     monkeypatch.setattr("arena.api.bench.Timer", partial(Timer, clock=clock, waited=lambda: 0))
-    monkeypatch.setattr("arena.bench.positions.DECISIONS", 2000)
     return clock
 
 

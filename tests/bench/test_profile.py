@@ -1,6 +1,13 @@
+import re
+
 import pytest
 
 import arena
+from arena.bench.decisions import TOTALS_PER_NODE, python_nodes
+from arena.bench.games import PYTHON, Games
+from arena.bench.timer import Timer
+from arena.runner.lineup import Lineup
+from arena.settings.request import make_request
 from arena.views.terminal.timing import duration, speed
 
 COSTLY = """
@@ -27,7 +34,7 @@ COSTLY = """
         if kind == "grafted":
             return Improvise(me, target)
         if kind == "reshaped":
-            return rest if me.grid == 6 else Wait(me)
+            return Wait(me) if (me.x, me.y) == (3, 4) else rest  # where a tree is built to be checked
         return Think(me, target, if_true=Every(me, 4, if_true=rest, if_false=Wait(me)), if_false=rest)
 """
 
@@ -59,7 +66,7 @@ def test_the_drawn_tree_names_the_line_that_is_not_compiled(cli, write):
     lines = [" ".join(line.split()) for line in result.stdout.splitlines()]
     assert "Think 80 visits 100 ns each 18% ██ NOT COMPILED" in lines
     assert "├─ yes: Every(4) 40 visits 0.00 ns each 0% compiled" in lines
-    assert any(line.startswith("costly.py:6: Think is not compiled") for line in lines)
+    assert any(re.search(r"\.py:\d+: Think is not compiled", line) for line in lines)
     assert "resting" not in lines
 
 
@@ -105,3 +112,20 @@ def test_figures_have_three_digits():
         "0.50 ns", "87.3 ns", "1.00 µs", "1.50 ms", "20000 s",
     ]  # fmt: skip
     assert [speed(each) for each in (12, 917_400, 1.81e9)] == ["12.0", "917 k", "1.81 G"]
+
+
+def test_each_node_of_a_compiled_tree_has_a_cost_in_that_engine_too(write):
+    write("t.yaml", "tree: {if: IsWithin(99), then: Search, else: {if: IsVisible, then: Grab, else: Wait}}")
+    (found,) = profile("t.yaml", maps="rooms", grids=None)
+    assert found.key.map == "rooms"
+    assert found.nodes["compiled_share"].sum() == pytest.approx(1)
+    assert found.nodes["compiled_ns_per_decision"].tolist()[3:] == [0, 0]  # below a node that no game reached
+    (slow,) = profile(write("costly.py", COSTLY))
+    assert slow.nodes["compiled_share"].isna().all()
+
+
+def test_a_long_game_keeps_no_more_laps_than_a_short_one(clock):
+    lineup = Lineup(make_request(wumpuses="wanderer", hunters="still", grids=9999, max_turns=500))
+    timer = Timer(clock=clock, waited=lambda: 0)
+    timing = python_nodes(Games(lineup.matchup(lineup.manifest.matchups[0]), PYTHON, timer), timer, 0, 0)
+    assert len(timing.laps) == TOTALS_PER_NODE < timing.units

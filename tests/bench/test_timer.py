@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from arena.bench.timer import REPEATS, SLICE, Sample, Timer, quickest, rate
+from arena.bench.timer import REPEATS, SLICE, Timer, Timing, quickest, rate
 from arena.errors import InputError
 
 
 def sample(units, *laps):
-    return Sample(units, np.array(laps))
+    return Timing(units, np.array(laps))
 
 
 def test_each_part_counts_at_its_quickest():
@@ -14,8 +14,8 @@ def test_each_part_counts_at_its_quickest():
 
 
 def test_repeats_that_did_other_work_are_not_mixed_in():
-    first = Sample(1, np.array([5, 6]), np.array([0, 1]))
-    others = Sample(1, np.array([1, 1]), np.array([0, 2])), Sample(1, np.array([1]), np.array([0]))
+    first = Timing(1, np.array([5, 6]), np.array([0, 1]))
+    others = Timing(1, np.array([1, 1]), np.array([0, 2])), Timing(2, np.array([1]), np.array([0, 1]))
     assert quickest([first, *others]).laps.tolist() == [5, 6]
 
 
@@ -50,11 +50,11 @@ def test_time_without_a_core_is_left_out():
 def test_probes_take_turns_in_changing_order():
     calls = []
     probes = [lambda round_, name=name: calls.append((name, round_)) or sample(1, 1) for name in "abc"]
-    samples = Timer(rounds=4).interleave(probes, lambda _: None)
+    timings = Timer(rounds=4).interleave(probes, lambda _: None)
     passes = [calls[start : start + 3] for start in range(0, len(calls), 3)]
     assert [sorted(each) for each in passes] == [[(n, r) for n in "abc"] for r in range(4) for _ in range(REPEATS)]
     assert len({tuple(name for name, _ in each) for each in passes}) > 2
-    assert [len(samples[probe]) for probe in probes] == [4, 4, 4]
+    assert [len(timings[probe]) for probe in probes] == [4, 4, 4]
 
 
 def test_one_round_gives_no_interval():

@@ -44,6 +44,9 @@ def jump(tile: Tile, me: Player, _: Player, integers: Sequence[int], reals: obje
     # NONE has every bit set, so these masks make it "any state" and "no change" without a branch.
     games, tested, kept = int16(0), opaque(int16(~(in_state >> 15))), opaque(int16(new_state >> 15))
     phase = tile.phase
+    if tile.log and node >= 0:
+        for lane in lanes(tile):
+            tile.entered[lane] = select(tile.at[lane] == node, int16(node + 1), tile.entered[lane])
     for lane in lanes(tile):
         state = me.state[lane]
         here = (tile.at[lane] == node) & (int16((state ^ in_state) & tested) == 0)

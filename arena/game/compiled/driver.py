@@ -18,6 +18,7 @@ from arena.game.compiled.primitives import (
     per_lane,
     select,
     spent_lanes,
+    ticks,
 )
 from arena.game.compiled.tile import LANE_GROUP, Player, Tile
 from arena.game.matchup import NONE, Outcome
@@ -78,9 +79,13 @@ def _move(tile: Tile, me: Player, calls: Records) -> None:
     index = me.first_call
     while index < me.end_call:
         call, tile.fogged = calls[index], 0
+        began = ticks() if tile.is_timed else 0
         games = call_node_loop(
             call.loop, (tile, me, target, uint64(call.integers), uint64(call.reals), int16(call.node))
         )
+        if tile.is_timed:
+            call.ticks += ticks() - began
+            call.timed += 1
         call.visits += games
         call.fogged += tile.fogged
         index += 1 if games else 1 + call.skip

@@ -1,6 +1,6 @@
 """The compiled engine, as Python calls it: a matchup and a range of games in, results out."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import accumulate
 
@@ -19,7 +19,7 @@ from arena.game.compiled.moves import Needs, move_for
 from arena.game.compiled.tile import CHARACTER, LANES, LUCK, TILE, allocate
 from arena.game.compiled.unsure import UNSETTLED, settled
 from arena.game.dealing import deal
-from arena.game.log import HELD, MOVE, MOVES_PER_PIECE, Moves, TurnLog, pack
+from arena.game.log import HELD, MOVE, MOVES_PER_PIECE, Moves, Record, TurnLog, new_pieces, pack
 from arena.game.matchup import ERRORS, NONE, Matchup, Outcome, Results
 from arena.game.plain import engine as plain
 from arena.game.randomness import TURNS_PER_ROUND
@@ -33,9 +33,9 @@ NEVER = np.iinfo(np.int64).max
 def play(
     matchup: Matchup,
     games: range,
-    record: bool = False,
+    record: Record = False,
     halt: NDArray[np.bool_] | None = None,
-    in_python: Callable[[Matchup, range, bool], Results] = plain.play,
+    in_python: Callable[[Matchup, range, Record], Results] = plain.play,
 ) -> Results:
     """Releases the GIL while it plays. Setting `halt[0]` ends it within four turns, with results unfinished.
 
@@ -45,7 +45,7 @@ def play(
 
     def compiled(games: range) -> Results:
         match = CompiledMatch(matchup, games, halt)
-        return match.play() if not record else match.record_in_pieces() if len(games) == 1 else match.record()
+        return match.play() if not record else match.record_in_pieces(record) if len(games) == 1 else match.record()
 
     try:
         results = compiled(games)
@@ -79,13 +79,13 @@ class _Names:
             moves["state"] = np.append(self._state_of, NONE)[moves["state"]]
         return moves
 
-    def log(self, packed: list[bytes], latest: Moves) -> TurnLog:
-        return TurnLog(tuple(packed), latest, self._actions, self._states)
+    def log(self, packed: Iterable[bytes], latest: Moves) -> TurnLog:
+        return TurnLog(packed, latest, self._actions, self._states)
 
 
 class CompiledMatch:
-    def __init__(self, matchup: Matchup, games: range, halt: NDArray[np.bool_]) -> None:
-        self.matchup, self.games, self.halt = matchup, games, halt
+    def __init__(self, matchup: Matchup, games: range, halt: NDArray[np.bool_], is_timed: bool = False) -> None:
+        self.matchup, self.games, self.halt, self.is_timed = matchup, games, halt, is_timed
         self.deal = deal(matchup, games, partial(call, deal_keys), partial(call, deal_cells))
         self.needs = needs_of(matchup)
         self.trees = [
@@ -108,10 +108,10 @@ class CompiledMatch:
         results.log = names.log([], names.renumbered(moves))
         return results
 
-    def record_in_pieces(self) -> Results:
+    def record_in_pieces(self, record: Record) -> Results:
         """One game, which may be too long to hold whole."""
         cursor, round_ = np.zeros(1, np.int64), TURNS_PER_ROUND * self.matchup.characters
-        moves, packed, names = np.zeros(MOVES_PER_PIECE + round_, MOVE), [], _Names(self.outlines)
+        moves, packed, names = np.zeros(MOVES_PER_PIECE + round_, MOVE), new_pieces(record), _Names(self.outlines)
         for results in self._stretches(cursor, moves, pause_after=MOVES_PER_PIECE):  # noqa: B007
             latest = names.renumbered(moves[: cursor[0]])
             if cursor[0] > MOVES_PER_PIECE:
@@ -123,7 +123,7 @@ class CompiledMatch:
     def _stretches(self, cursors: NDArray[np.int64] | None, moves: Moves | None, pause_after: int) -> Iterator[Results]:
         """The results so far, at each pause and at the end."""
         matchup, results = self.matchup, Results.blank(self.matchup, len(self.games))
-        calls = np.frombuffer(bytearray().join(tree.calls.data for tree in self.trees), CALL)
+        calls = self.calls = np.frombuffer(bytearray().join(tree.calls.data for tree in self.trees), CALL)
         arrays = tables(matchup.board, set().union(*(needs.tables for needs in self.needs))) | {
             "everyone": self._characters(is_recorded=cursors is not None),
             "luck": (luck := allocate(LUCK, min(matchup.characters * STREAMS_KEPT, 2048))),
@@ -132,9 +132,9 @@ class CompiledMatch:
         tile = tiles[0]
         tile["first_game"], tile["pause_after"], tile["streams"] = self.games.start, pause_after, len(luck)
         memory = self._memory(tile, arrays["everyone"])  # noqa: F841  (the tile holds only its addresses)
-        tile["wumpuses"], tile["characters"] = matchup.wumpuses, matchup.characters
+        tile["wumpuses"], tile["characters"], tile["is_timed"] = matchup.wumpuses, matchup.characters, self.is_timed
         columns = results.turns, results.outcomes, results.captors, results.capture_turns, results.capture_cells
-        counted_at = np.concatenate(
+        counted_at = self.counted_at = np.concatenate(
             [first + tree.counted_at for first, tree in zip(self.first_calls, self.trees, strict=False)]
         )
         while True:

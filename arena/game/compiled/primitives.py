@@ -43,6 +43,17 @@ def select(_: object, condition: types.Type, yes: types.Type, no: types.Type) ->
 
 
 @intrinsic
+def ticks(_: object) -> Typed:
+    """The processor's own counter of time."""
+
+    def generate(context: BaseContext, builder: ir.IRBuilder, *_: object) -> ir.Value:
+        kind = ir.FunctionType(ir.IntType(64), [])
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.readcyclecounter"), [])
+
+    return types.int64(), generate
+
+
+@intrinsic
 def opaque(_: object, value: types.Type) -> Typed:
     """A whole number, with its origin hidden. If LLVM sees that it was narrowed, it computes in the wider type."""
 

@@ -81,6 +81,7 @@ TILE = _record(
         **dict.fromkeys(("phase", "grid", "width", "height", "centre_x", "centre_y"), "i2"),
         "fogged": "i2",  # how many of its games the last node lost to the fog
         "hold": "?",
+        "is_timed": "?",
     },
     _columns(
         at="i2",  # the node that the game has reached, or IDLE
@@ -93,6 +94,7 @@ TILE = _record(
         game="i4",
         key0="u4",
         key1="u4",
+        entered="i2",  # in recorded games, 1 + the leaf that led into a state during this move, or 0
     )
     # Last, and in this order: loops stay vectors only if what they read of the tile doesn't span the target.
     | {"ally": CHARACTER, "target": CHARACTER},

@@ -90,6 +90,7 @@ def end_in_error(tile: Tile, me: Player, _: Player) -> None:
 def record(tile: Tile, me: Player, target: Player) -> None:
     """Write each move where its game's cursor points. With no log, only count the moves."""
     for lane in lanes(tile):
+        entered, tile.entered[lane] = tile.entered[lane] - 1, 0
         if tile.phase >= tile.stop[lane] or me.capture[lane] != NONE:
             continue
         game = tile.game[lane]
@@ -102,6 +103,7 @@ def record(tile: Tile, me: Player, target: Player) -> None:
             move.is_hunter, move.agent, move.target = me.is_hunter, me.index[lane], target.index[lane]
             move.x, move.y, move.to_x, move.to_y = me.x[lane], me.y[lane], me.x[lane] + dx, me.y[lane] + dy
             move.node, move.caught = node, catches(tile.moves[lane], _together(me, target, lane))
+            move.entered = entered
             move.action = NONE if node == IDLE else me.first_node + node
             move.state = NONE if me.first_state == NONE else me.first_state + me.state[lane]
 

@@ -9,20 +9,23 @@ import numpy as np
 
 from arena.compiler.source import deciding_code
 from arena.game.dealing import deal
-from arena.game.log import HELD, MOVE, MOVES_PER_PIECE, TurnLog, pack
+from arena.game.log import HELD, MOVE, MOVES_PER_PIECE, Record, TurnLog, new_pieces, pack
 from arena.game.matchup import EARLIER_TURNS, GAME, NONE, ROLES, SEAT, Fault, Matchup, Results
 from arena.game.plain.game import Game
 from arena.game.plain.luck import DealtLuck
 from arena.game.plain.piece import Piece
 from arena.game.plain.visitor import Visitor
+from arena.trees.layout import Place, Way
 from arena.usercode.generators import seed_generators, seeded_generators
 from arena.usercode.modules import in_words, last_line_in
 from arena.usercode.shared_state import SharedState
 
 
-def play(matchup: Matchup, games: range, record: bool = False, activity: MutableSequence[int] | None = None) -> Results:
+def play(
+    matchup: Matchup, games: range, record: Record = False, activity: MutableSequence[int] | None = None
+) -> Results:
     """`activity` is kept up to date, for another process to read."""
-    recorder = Recorder() if record else None
+    recorder = Recorder(record) if record else None
     results = Match(matchup, games, recorder, activity).play()
     results.log = recorder and recorder.log()
     return results
@@ -106,23 +109,31 @@ def _describe_fault(game: int, turn: int, piece: Piece, error: BaseException) ->
 
 
 class Recorder(Visitor):
-    def __init__(self) -> None:
+    def __init__(self, record: Record = True) -> None:
+        self.entered = NONE
         self.rows: list[tuple[int, ...]] = []
-        self.packed: list[bytes] = []
+        self.packed = new_pieces(record)
         self.actions: dict[str, int] = {}
         self.states: dict[str, int] = {}
+
+    def deciding(self, piece: Piece) -> None:
+        self.entered = NONE
+
+    def visit(self, piece: Piece, place: Place) -> None:
+        if place.way is Way.ENTER:
+            self.entered = place.number
 
     def moved(self, piece: Piece, x: int, y: int, held: bool, caught: bool) -> None:
         game, leaf = piece.game, piece.walker.place
         node, name = (NONE, HELD) if held else (leaf.number, type(leaf.node).__name__)
-        node = node if piece.walker.is_numbered else NONE
+        node, entered = (node, self.entered) if piece.walker.is_numbered and not held else (NONE, NONE)
         action = self.actions.setdefault(name, len(self.actions))
         state = NONE if piece.state is None else self.states.setdefault(piece.state, len(self.states))
         who = game.number, game.turn, action, piece.agent, piece.opponent.agent
-        self.rows.append((*who, x, y, piece.x, piece.y, node, state, piece.is_hunter, caught))
+        self.rows.append((*who, x, y, piece.x, piece.y, node, state, entered, piece.is_hunter, caught))
         if len(self.rows) == MOVES_PER_PIECE:
             self.packed.append(pack(np.array(self.rows, MOVE)))
             self.rows.clear()
 
     def log(self) -> TurnLog:
-        return TurnLog(tuple(self.packed), np.array(self.rows, MOVE), tuple(self.actions), tuple(self.states))
+        return TurnLog(self.packed, np.array(self.rows, MOVE), tuple(self.actions), tuple(self.states))

@@ -11,6 +11,7 @@ from arena.board.steps import ANY_STEP, GRAB, LEAVE, STAY
 from arena.entries.tree import Tree, TreeSource
 from arena.errors import brief
 from arena.game.matchup import NONE
+from arena.game.plain.visitor import Visitor
 from arena.trees.layout import Layout, Place, Way, overrides, way_past
 from arena.trees.nodes import ActionNode, DecisionNode, DecisionTreeNode, MultiDecision, checked_branch, required_child
 from arena.trees.states import ChangeState
@@ -32,6 +33,8 @@ class Walker:
     def __init__(self, piece: Piece) -> None:
         game, tree = piece.game, piece.seat.tree
         self.piece, self.contender, self.visitor = piece, game.matchup.contenders[tree], game.visitor
+        # A visitor that times whole decisions must not pay for a call at each node.
+        self.visit = game.visitor.visit if game.visitor and overrides(game.visitor, Visitor, "visit") else None
         self.tree = loaded(self.contender.source, piece.is_hunter)
         # Even a tree that compiles may hold something that another tree of the matchup changes.
         program = self.contender.blueprint.program
@@ -55,14 +58,14 @@ class Walker:
         self.piece.state = next(iter(self.layout.states), None)
 
     def decide(self) -> int:
-        place, visits, visitor = self.layout.root, self.visits, self.visitor
+        place, visits, visitor, visit = self.layout.root, self.visits, self.visitor, self.visit
         if visitor:
             visitor.deciding(self.piece)
         try:
             while True:
                 visits[place.number] += 1
-                if visitor:
-                    visitor.visit(self.piece, place)
+                if visit:
+                    visit(self.piece, place)
                 node, way = place.node, place.way
                 try:
                     if way is TEST:

@@ -1,5 +1,6 @@
 """A profile, drawn on its tree in the terminal."""
 
+import math
 from typing import Any
 
 from arena.bench.node_costs import Profile
@@ -23,6 +24,9 @@ def print_profile(profile: Profile, as_hunter: bool) -> None:
     if profile.decisions:
         each = f"{duration(profile.ns_per_decision)} and {profile.nodes['visits_per_decision'].sum():.2f} nodes"
         say(f"A decision takes {each} on average, over {counted(profile.decisions, 'decision')} in the Python engine.")
+        if profile.compiled_ns_per_decision >= 0:
+            compiled = duration(profile.compiled_ns_per_decision)
+            say(f"In the compiled engine, which decides for many games at once, it takes {compiled}.")
     else:
         say("It made no decision.")
     say()
@@ -31,7 +35,8 @@ def print_profile(profile: Profile, as_hunter: bool) -> None:
     for reason in dict.fromkeys(hindrance.reason for hindrance in blueprint.hindrances):
         say(reason, "yellow")
     if blueprint.program:
-        say("Every node is compiled.")
+        played_in_python = " Its opponents or teammates are not." * math.isnan(profile.compiled_ns_per_decision)
+        say(f"Every node is compiled.{played_in_python}")
     else:
         say("So in a tournament the whole tree plays in the Python engine.")
     if profile.cut_at_turn:
@@ -44,15 +49,19 @@ def print_profile(profile: Profile, as_hunter: bool) -> None:
 def _print_nodes(profile: Profile) -> None:
     rows = {row.node: row for row in profile.nodes.itertuples()}
     unlisted, width = rows.pop(NONE, None), len(f"{profile.nodes['visits'].max():,}")
-    notes = {
-        node: f"{_figures(row, width)}  {'compiled' if row.compiled else 'NOT COMPILED'}" for node, row in rows.items()
-    }
+    notes = {node: f"{_figures(row, width)}  {_in_compiled(row)}" for node, row in rows.items()}
     styles = {
         node: "dim" if row.compiled else "yellow" for node, row in rows.items() if not (row.visits and row.compiled)
     }
     print_tree(profile.tree.blueprint.outline, notes, styles)
     if unlisted:
         say(f"and {unlisted.kind}:  {_figures(unlisted, width)}")
+
+
+def _in_compiled(row: Any) -> str:
+    if not row.compiled_share >= 0:
+        return "compiled" if row.compiled else "NOT COMPILED"
+    return f"compiled {duration(row.compiled_ns_per_decision):>7} a decision  {row.compiled_share:>4.0%}"
 
 
 def _figures(row: Any, width: int) -> str:

@@ -77,7 +77,7 @@ def _scaled(value: float, units: tuple[str, ...]) -> str:
     rounded = float(f"{value:.3g}")
     power = min(int(math.log10(max(rounded, 1))) // 3, len(units) - 1)
     scaled = rounded / 1000**power
-    return f"{scaled:.{(scaled < 10) + (scaled < 100)}f} {units[power]}".rstrip()
+    return f"{scaled:.{(0 < scaled < 0.1) + (scaled < 10) + (scaled < 100)}f} {units[power]}".rstrip()
 
 
 def _print_engine(table: pd.DataFrame, with_latency: bool) -> None:
