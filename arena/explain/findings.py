@@ -18,7 +18,7 @@ from arena.game.matchup import ROLES, MatchupKey
 from arena.progress import Progress
 from arena.store.reports import StoredReports
 
-CAPTURE_MAPS, MOST_BOARDS = 12, 24
+MAPS_PER_BOARD, MOST_MAPS = 12, 24
 
 
 class CaptureMap(NamedTuple):
@@ -62,9 +62,9 @@ def _capture_maps(matchups: Matchups) -> Iterator[CaptureMap]:
     cells = with_maps(matchups.reports.capture_cells)
     found = cells.groupby(KEY, observed=True).indices
     rows = matchups.table.sort_values("map", key=lambda names: names == "", kind="stable")
-    boards = [rows for _, rows in rows.groupby(["grid", "map"], sort=False)][:MOST_BOARDS]
+    boards = [rows for _, rows in rows.groupby(["grid", "map"], sort=False)][:MOST_MAPS]
     for rows in boards:
-        for _, row in rows[: max(1, CAPTURE_MAPS // len(boards))].iterrows():
+        for _, row in rows[: min(MAPS_PER_BOARD, MOST_MAPS // len(boards))].iterrows():
             key = key_of(row)
             if key.map or key in found:
                 board, own = matchups.settings.board(key), cells.iloc[found.get(key, [])]

@@ -20,8 +20,7 @@ def turns(value: float) -> str:
 
 
 def amount(value: float) -> str:
-    """Whole if it is, and else to three decimals, or three digits if it is small."""
-    return f"{value:,.0f}" if value == round(value) else f"{value:,.3f}" if value >= 0.1 else f"{value:.3g}"
+    return f"{value:,.3f}" if value >= 0.1 else f"{value:.3g}"
 
 
 def shortened(text: str, length: int) -> str:

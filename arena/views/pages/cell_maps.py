@@ -37,9 +37,10 @@ class CellMap:
         self._power = 2 if self.peak > 0 and self.peak > SPIKE * np.median(values[values > 0]) else 1
 
     @property
-    def middle(self) -> float:
-        """The figure that is halfway along the scale."""
-        return float(f"{self.peak / 2**self._power:.3g}")
+    def scale(self) -> list[str]:
+        """The figures at the start, middle and end of the ramp."""
+        values = 0, self.peak / 2**self._power, self.peak
+        return [f"{value:,.0f}" if value >= 100 else f"{value:.3g}" for value in values]
 
     @property
     def square_name(self) -> str:

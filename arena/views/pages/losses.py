@@ -37,7 +37,7 @@ def _heat_maps(duel: Duel) -> Iterator[tuple[str, CellMap, tuple[int, int]]]:
     yield "The hunter's cell", CellMap(board, losses.by_hunter_cell[:width, :height]), (0, 0)
     x, y = (side // 2 for side in losses.by_offset.shape)
     around = losses.by_offset[x + 1 - width : x + width, y + 1 - height : y + height]
-    yield "The hunter, seen from the Wumpus", CellMap(Board(*around.shape), around), (1 - width, 1 - height)
+    yield "The hunter, from the Wumpus", CellMap(Board(*around.shape), around), (1 - width, 1 - height)
 
 
 def _tree(duel: Duel) -> Markup:
