@@ -90,7 +90,9 @@ class Replay:
         then = self.stored.in_words(self.key)
         now = "other captures" if self.result == then else self.result
         may_be_forfeit = self.stored.is_error and self.stored.turns == 1 and not self.stored.fault
-        hint = " An entry that hangs or crashes forfeits its later games unplayed." if may_be_forfeit else ""
+        hint = " An entry that is stopped forfeits its later games unplayed." if may_be_forfeit else ""
+        if self.stored.fault and not self.ending.fault:  # as when it was stopped for its average pace
+            hint = f" In the run, {self.stored.fault.message}."
         return f"This replay differs from the game that the run stored (then: {then}; now: {now}).{hint}"
 
     @property

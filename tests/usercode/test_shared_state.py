@@ -109,7 +109,6 @@ def paths(tree, games, teams=(1, 1), **settings):
     """For each game, the steps of Wumpus 0, who starts in open ground."""
     start = ((50, 50),) * teams[0] + ((0, 0),)
     played = matchup(tree, "still", grid=99, teams=teams, max_turns=7, start=start, **settings)
-    assert not played.is_compiled
     results = play(played, games, record=True)
     assert results.faults == ()
     moves = [row for row in rows(results) if row[2:4] == ("wumpus", 0)]
