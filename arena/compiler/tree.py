@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from copy import copy
 from functools import cache, partial
 
 from arena.compiler.assignments import read_by_the_walk
@@ -39,6 +40,8 @@ class TreeCompiler:
         self.memory = Memory(Owners((place.node for place in places), self.code, (me, target)))
         self.memory.fixed = {id(vars(place.node).get(name)) for place in places for name in ("children", "weights")}
         self._known, self._known_at = _BUILT_IN, -1
+        self._remembering: dict[Place, tuple[Hashable, Shapes, Translation]] = {}
+        """The latest translation of each built-in node with memory. It is kept for other trees once it is final."""
 
     def compile(self, start: Start | None = None) -> list[CompiledNode | Obstacle]:
         """For each place, its code, or the reason why it can't be compiled faithfully; and then that of the start."""
@@ -48,6 +51,8 @@ class TreeCompiler:
             set_up = [self._attempt(partial(self._set_up, start))] if start else []
             outcomes = [*map(self._attempt, parts), *set_up]
             if self.memory.revision == revision:
+                for kind, shapes, translation in self._remembering.values():
+                    self._keep(kind, shapes, translation)
                 return _with_regions(outcomes)
         return [Obstacle("what it remembers keeps changing its shape")] * len(outcomes)
 
@@ -96,12 +101,14 @@ class TreeCompiler:
         attributes = {name: value for name, value in vars(node).items() if name not in NO_PARAMETERS}
         plain = {name: shape(value, self.characters) for name, value in attributes.items()}
         padded = plain | {name: found for name, value in attributes.items() if (found := padded_shape(value))}
-        kind = type(node), self.setting, len(place.children), *attributes, *memory.variables.get(id(node), ())
-        known = self._known.setdefault((kind, id(node) in memory.variables), {})
+        kind = type(node), self.setting, len(place.children), *attributes
+        variables = tuple(memory.variables.get(id(node), ()))
+        known = self._known.get((kind, variables), {})
         for shapes in padded, plain:
             for names, by_shape in list(known.items()):
                 if found := by_shape.get(tuple(shapes[name] for name in names)):
-                    return found
+                    own = cache(copy)
+                    return found._replace(regions=tuple((own(variable), part) for variable, part in found.regions))
         try:
             shapes, translation = padded, translate(place, padded, self.setting, self.characters, memory)
         except Obstacle:
@@ -109,9 +116,15 @@ class TreeCompiler:
                 raise
             shapes, translation = plain, translate(place, plain, self.setting, self.characters, memory)
         if not translation.parameters.is_particular:
-            names = translation.attributes
-            known.setdefault(names, {})[tuple(shapes[name] for name in names)] = translation
+            self._keep((kind, variables), shapes, translation)
+        elif variables and not self.code:
+            # A built-in node's memory is its own, and starts the same whatever its arguments.
+            self._remembering[place] = (kind, ()), shapes, translation
         return translation
+
+    def _keep(self, kind: Hashable, shapes: Shapes, translation: Translation) -> None:
+        names = translation.attributes
+        self._known.setdefault(kind, {}).setdefault(names, {})[tuple(shapes[name] for name in names)] = translation
 
 
 def _descriptors(kind: type) -> list[str]:

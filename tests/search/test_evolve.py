@@ -139,7 +139,7 @@ def test_an_assembled_tree_plays_as_its_file_does():
             local,
             task,
             60,
-            use=f"{FEW},KeepState,ChangeState,IsState,RandomMultiDecision,Bearing,InStateFor,Roam,SawRecently".split(
+            use=f"{FEW},KeepState,ChangeState,IsState,RandomMultiDecision,Bearing,InStateFor,Roam,SawRecently,Tour".split(
                 ","
             ),
         )
