@@ -8,12 +8,13 @@ import pytest
 
 import arena
 from arena import ActionNode, ChangeState, Character, DecisionNode, IsState, KeepState, Wait
+from arena.board.map_file import built_in_maps, find_map
 from arena.entries import roster
 from arena.trees.catalog import BUILT_IN, first_line
 from arena.trees.nodes import constructor_of, own_parameters
-from tests.game.harness import ENGINES, assert_engines_agree, everything, matchup, rows, source
+from tests.game.harness import ENGINES, assert_engines_agree, everything, level, matchup, rows, source
 
-EXAMPLES = {"radius": 2, "distance": 2.5, "turns": 3, "direction": "east", "route": "NE.SW", "name": "second"}
+EXAMPLES = {"radius": 2, "distance": 2.5, "turns": 3, "direction": "east", "route": "NE.SW", "name": "second", "place": [1, 2]}
 """A value for each parameter that has no default."""
 ENTRIES = [("wumpus", name) for name in roster.wumpuses()] + [("hunter", name) for name in roster.hunters()]
 
@@ -77,15 +78,16 @@ class TestEveryNode:
 
     @pytest.mark.parametrize("fog", [None, 1])
     def test_is_compiled_and_plays_alike_in_both_engines(self, kind, fog):
-        played = matchup(tree_with(kind), grid=5, teams=(2, 2), max_turns=12, fog=fog)
-        blueprint = played.wumpus_trees[0].blueprint
+        sides = ("wanderer", tree_with(kind)) if kind is arena.Leave else (tree_with(kind), "random")
+        played = matchup(*sides, grid=level("E....", *["....."] * 4), teams=(2, 2), max_turns=12, fog=fog)
+        blueprint = played.contenders[kind is arena.Leave].blueprint
         assert blueprint.hindrances == ()
         results = assert_engines_agree(played, range(12))
         assert not results.faults
         number = max(number for number, node in enumerate(blueprint.outline) if node.parent == 0)
         below = [child for child, node in enumerate(blueprint.outline) if node.parent == number]
         assert blueprint.outline[number].kind == kind.__name__
-        assert results.visits[[number, *below]].all() or (kind.__name__, fog) == ("IsKnown", None)
+        assert results.visits[-len(blueprint.outline) * (kind is arena.Leave) :][[number, *below]].all() or (kind.__name__, fog) == ("IsKnown", None)
 
 
 @pytest.mark.parametrize(("role", "name"), ENTRIES)
@@ -105,6 +107,12 @@ class TestEveryEntry:
         for _, _, _, _, _, x, y, _, _, to_x, to_y, _, _ in rows(results):
             assert abs(to_x - x) + abs(to_y - y) <= 1
             assert {to_x, to_y} <= set(range(settings["grid"]))
+
+    @pytest.mark.parametrize("board", built_in_maps())
+    def test_plays_on_every_map(self, role, name, board):
+        played = self.matchup(role, name, grid=find_map(board), max_turns=40)
+        assert played.is_compiled
+        assert not assert_engines_agree(played, range(3)).faults
 
     def test_can_be_sent_to_another_process(self, role, name):
         sent = self.matchup(role, name, max_turns=25)

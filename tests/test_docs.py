@@ -10,7 +10,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
-FILE_NAME = re.compile(r"# ([\w/]+\.(?:py|yaml))\n")
+FILE_NAME = re.compile(r"# ([\w/]+\.(?:py|yaml|txt))\n")
 PROMISED_OUTPUT = re.compile(r"^\s*print\(.*\)  # (.*)$", re.MULTILINE)
 
 
@@ -19,7 +19,7 @@ def test_examples_run(page, write, cli, capsys):
     names = {"__name__": "__main__"}
     for language, text in BLOCK.findall(page.read_text(encoding="utf-8")):
         if name := FILE_NAME.match(text):
-            write(name[1], text)
+            write(name[1], text[name.end() :] if language == "text" else text)
         elif language == "python":
             exec(compile(text, page.name, "exec"), names)
             printed = iter(capsys.readouterr().out.splitlines())

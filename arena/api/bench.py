@@ -80,7 +80,7 @@ def benchmark(
         matchups, conditions = _matchups(lineup), folder.conditions(lineup.settings, timer.rounds, tolerance)
         if earlier is not None:
             _require_overlap(matchups, engine, earlier, str(compare))
-        for note in lineup.notes() if engine != PYTHON else ():
+        for note in lineup.notes(compiling=engine != PYTHON):
             reporter.note(note)
         for difference in folder.differences(conditions, earlier_conditions):
             reporter.note(f"Since {compare}: {difference}.")

@@ -78,6 +78,8 @@ def solver_request(config: str | os.PathLike[str] | None, settings: dict[str, An
 
 def solve_request(request: Request, progress: Progress) -> Solution:
     solver, keys = _examined(request)
+    for note in filter(None, (board.note for board in request.settings.maps)):
+        progress.note(note)
     found: Answers = dict(solver.refusals(keys))
     solvable = [key for key in keys if key not in found]
     if not solvable:

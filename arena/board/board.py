@@ -10,6 +10,7 @@ from typing import NamedTuple
 from arena.board.steps import aligned, away, manhattan, steps_inside, toward
 from arena.errors import InputError
 from arena.files import File
+from arena.text import counted
 
 FLOOR, WALL = ".", "#"
 WUMPUS_START, HUNTER_START, EXIT = "W", "H", "E"
@@ -46,6 +47,11 @@ class Board:
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         """What is derived from it is not sent along."""
         return type(self), (self.width, self.height, self.name, self.rows, self.file, self.walled_off)
+
+    @property
+    def note(self) -> str:
+        lost = counted(self.walled_off, "floor cell")
+        return f"{self.name}: {lost} can't be reached, and will count as wall." if self.walled_off else ""
 
     @property
     def grid(self) -> int:

@@ -161,8 +161,8 @@ class Walled(Board):
 def require_memory(board: Board, tables: Iterable[str]) -> None:
     import psutil
 
-    needed = board.floor_count**2 * sum(PAIR_TABLES.get(name, 0) for name in tables)
-    if board.has_walls and needed > (free := psutil.virtual_memory().available):
+    needed = board.floor_count**2 * sum(PAIR_TABLES[name] for name in tables)
+    if needed and needed > (free := psutil.virtual_memory().available):
         raise InputError(
             f"{board} is too large: the tables for its {board.floor_count:,} floor cells need about "
             f"{needed / 2**30:,.1f} GiB of memory, and {free / 2**30:,.1f} GiB are free"

@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from arena.game.log import Record
 from arena.game.matchup import Matchup, Results
+from arena.game.needs import pair_tables
 from arena.sandbox.pool import Halt
 from arena.sandbox.workers import Workers
 from arena.store.moves import moves_tables
@@ -37,6 +38,10 @@ def new_halt() -> Halt:
 def play_chunk(chunk: Chunk, workers: Workers, halt: Halt | None = None) -> Played:
     """If an entry is stopped, the last fault is a `Stop`, and the games from that one on are its errors."""
     matchup, games, record, compiled = chunk
+    if not compiled and (names := pair_tables(matchup, compiled)):
+        from arena.game.compiled.map_tables import tables
+
+        tables(matchup.board, names)  # here, outside an entry's limits; the workers find them in the cache
     results = _play_compiled(chunk, workers, halt) if compiled else workers.play(matchup, games, record, halt)
     if results.log is None or results.log.packed:
         return Played(results)

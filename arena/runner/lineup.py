@@ -38,14 +38,15 @@ class Lineup:
         wumpus, hunter = (tuple(tree[board] for tree in team) for team in teams)
         return make_matchup(wumpus, hunter, key, self.settings)
 
-    def notes(self) -> list[str]:
-        """One line for each tree that can't be compiled. The variants of a sweep share one."""
+    def notes(self, compiling: bool = True) -> list[str]:
+        """One line for each map that lost floor, and each tree that can't be compiled. A sweep's variants share one."""
         names: dict[tuple[object, str], str] = {}
         for team in *self.wumpuses.values(), *self.hunters.values():
             for source, blueprint in (contender for tree in team for contender in tree.values()):
                 if blueprint.hindrances:
                     names.setdefault((source.file.path, blueprint.hindrances[0].reason), source.name)
-        return [f"{name} plays in the Python engine: {reason}" for (_, reason), name in names.items()]
+        slow = [f"{name} plays in the Python engine: {reason}" for (_, reason), name in names.items() if compiling]
+        return [board.note for board in self.settings.maps if board.note] + slow
 
     def left_out(self) -> list[str]:
         """One line for each entry of a folder that won't load."""

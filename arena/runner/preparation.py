@@ -1,8 +1,13 @@
 """What every tournament needs before its first game: checked entries, a schedule, and someone to play."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 
+from arena.board.board import Board
+from arena.board.walled import require_memory
+from arena.game.matchup import Matchup
+from arena.game.needs import pair_tables
 from arena.progress import Progress
 from arena.runner.executor import Executor, LocalExecutor
 from arena.runner.lineup import Lineup
@@ -27,7 +32,8 @@ def ready_to_play(request: Request, progress: Progress) -> Iterator[tuple[Manife
         workers.on_slow = SlowEntries(lineup.manifest, options.workers, progress)
         matchups = {key: lineup.matchup(key) for key in lineup.manifest.matchups}
         schedule = Schedule(matchups, lineup.settings, options.engine)
-        for note in lineup.notes() if options.engine == "auto" else ():
+        _require_memory(matchups.values(), options.engine)
+        for note in lineup.notes(compiling=options.engine == "auto"):
             progress.note(note)
         executor: Executor = local
         if options.scheduler:
@@ -39,3 +45,11 @@ def ready_to_play(request: Request, progress: Progress) -> Iterator[tuple[Manife
 
             stack.enter_context(announcing_compilation(lambda: progress.note(COMPILING)))
         yield lineup.manifest, Pipeline(schedule, executor)
+
+
+def _require_memory(matchups: Iterable[Matchup], engine: str) -> None:
+    tables: dict[Board, set[str]] = defaultdict(set)
+    for matchup in matchups:
+        tables[matchup.board] |= pair_tables(matchup, compiled=engine == "auto" and matchup.is_compiled)
+    for board, names in tables.items():
+        require_memory(board, names)

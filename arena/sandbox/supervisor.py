@@ -113,7 +113,8 @@ class Worker:
 
     def _megabytes(self) -> float:
         try:
-            return self.usage.memory_info().rss / MEGABYTE
+            used = self.usage.memory_info()
+            return (used.rss - getattr(used, "shared", 0)) / MEGABYTE  # a map's tables are not the entry's
         except _GONE:
             return 0
 

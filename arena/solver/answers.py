@@ -12,8 +12,8 @@ from arena.game.compiled.cache import node_loop
 from arena.game.compiled.engine import new_tile, prepare
 from arena.game.compiled.map_tables import tables
 from arena.game.compiled.memory import Memory
-from arena.game.compiled.moves import Needs
 from arena.game.compiled.tile import CHARACTER, LANES, allocate
+from arena.game.needs import Needs
 from arena.game.rules import Rules
 from arena.solver.positions import Cells
 from arena.trees.layout import Way

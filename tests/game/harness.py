@@ -7,6 +7,7 @@ from collections import Counter
 import numpy as np
 
 from arena.board.board import Board
+from arena.board.map_file import read_map
 from arena.entries.blueprint import examine
 from arena.entries.resolve import Resolver
 from arena.entries.tree import TreeSource
@@ -22,6 +23,10 @@ ENGINES = {"compiled": compiled, "python": plain}
 
 def source(text, path="tree.yaml"):
     return TreeSource(path.partition(".")[0], File(path, textwrap.dedent(text).lstrip("\n")))
+
+
+def level(*rows):
+    return read_map(File("level.txt", "\n".join(rows)))
 
 
 def matchup(wumpus, hunter="random", grid=8, teams=(1, 1), seed=0, max_turns=1000, hold=True, fog=None, start=None):
@@ -43,13 +48,15 @@ def matchup(wumpus, hunter="random", grid=8, teams=(1, 1), seed=0, max_turns=100
 def matchup_of(setup):
     sides = ([source(tree_file(tree)) for tree in trees] for trees in (setup.wumpus_trees, setup.hunter_trees))
     teams = setup.wumpuses, setup.hunters
-    return matchup(*sides, setup.grid, teams, setup.seed, setup.max_turns, setup.hold, setup.fog, setup.start)
+    board = level(*setup.rows) if setup.rows else setup.grid
+    return matchup(*sides, board, teams, setup.seed, setup.max_turns, setup.hold, setup.fog, setup.start)
 
 
 def tree_file(tree):
     states = {name: _written(root) for name, root in tree.states.items()}
     return json.dumps(
         {"target": "nearest" if tree.nearest else "visible", "states": states, "tree": _written(tree.root)}
+        | ({} if tree.eyes is None else {"eyes": tree.eyes})
     )
 
 
@@ -90,7 +97,8 @@ def endings(results):
 
 
 def everything(results):
-    return rows(results), endings(results), results.visits.tolist()
+    counts = results.visits, results.fogged, results.capture_cells
+    return rows(results), endings(results), *(each.tolist() for each in counts)
 
 
 def assert_engines_agree(matchup, games):
@@ -122,4 +130,8 @@ def assert_plays_as_the_naive_game(setup, games, engines=ENGINES, matchup=None):
             assert row == expected, f"the {name} engine played {row}, not {expected}"
         assert endings(recorded) == endings(unrecorded) == expected_endings, name
         assert recorded.visits.tolist() == unrecorded.visits.tolist() == expected_visits, name
+        assert recorded.fogged.sum() == unrecorded.fogged.sum() == sum(game.fogged.total() for game in played), name
+        for cells in recorded.capture_cells, unrecorded.capture_cells:
+            caught = [sorted(row[5] * game.level.width + row[4] for row in game.rows if row[10]) for game in played]
+            assert [sorted(each[each != NONE]) for each in cells] == caught, name
     return played

@@ -4,7 +4,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-STEPS = {"N": (0, -1), "S": (0, 1), "E": (1, 0), "W": (-1, 0)}
+from tests.game.naive_board import STEPS, Level, moved
+
+LEFT, BACK = dict(zip("NWSE", "WSEN", strict=True)), dict(zip("NSEW", "SNWE", strict=True))
 RANDOM_NODES = ("RandomDecision", "RandomMultiDecision")
 
 
@@ -22,6 +24,7 @@ class Tree:
     root: Node
     states: dict = field(default_factory=dict)
     nearest: bool = False
+    eyes: dict | None = None
 
     def __post_init__(self):
         self.nodes = [node for root in (self.root, *self.states.values()) for node in preorder(root)]
@@ -46,6 +49,8 @@ class Setup:
     hold: bool = True
     fog: int | None = None
     start: tuple | None = None
+    rows: tuple | None = None
+    """A map, in place of the grid. All its floor is connected."""
 
 
 @dataclass(eq=False)
@@ -57,6 +62,9 @@ class Agent:
     sighting: tuple | None = None
     seen_on: int | None = None
     state: str | None = None
+    state_since: int = 0
+    heading: str = "S"
+    stops_made: Counter = field(default_factory=Counter)
 
     @property
     def identity(self):
@@ -79,29 +87,16 @@ def threefry(key, counter):
     return a, b
 
 
-def distance(a, b):
-    return abs(a[0] - b[0]) + abs(a[1] - b[1])
-
-
-def aligned(a, b):
-    return a[0] == b[0] or a[1] == b[1]
-
-
-def moved(cell, letter):
-    return cell[0] + STEPS[letter][0], cell[1] + STEPS[letter][1]
-
-
-def closing(cell, goal, axes=None):
-    gaps = {"EW": abs(goal[0] - cell[0]), "NS": abs(goal[1] - cell[1])}
-    axes = axes or "".join(axis for axis, gap in gaps.items() if gap == max(gaps.values()))
-    return [letter for letter in axes if distance(moved(cell, letter), goal) < distance(cell, goal)]
+def closing(cell, goal):
+    gaps = {"EW": goal[0] - cell[0], "SN": goal[1] - cell[1]}
+    return [axis[gap < 0] for axis, gap in gaps.items() if abs(gap) == max(map(abs, gaps.values())) > 0]
 
 
 class Game:
     """Plays on being made. `rows` is its log, and `visits` counts by (role, which of the side's trees, node)."""
 
     def __init__(self, setup, number):
-        self.setup = setup
+        self.setup, self.level, self.exited = setup, Level.of(setup.rows, setup.grid), False
         self.key = threefry((setup.seed % 2**32, setup.seed // 2**32), (number % 2**32, number // 2**32))
         self.agents = [
             Agent(role, index, trees[index % len(trees)])
@@ -116,14 +111,15 @@ class Game:
             agent.cell = setup.start[position] if setup.start else self.free_cell(agent, taken)
             agent.state = next(iter(agent.tree.states), None)
             taken.add(agent.cell)
+        self.fogged = Counter()
         self.start = [agent.cell for agent in self.agents]
         self.rows, self.captures, self.visits, self.turn = [], [], Counter(), 0
-        while self.turn < setup.max_turns and self.side("hunter"):
+        while self.turn < setup.max_turns and self.side("hunter") and not self.exited:
             self.turn += 1
             for agent in list(self.agents):
-                if agent in self.agents and len(self.captures) < setup.hunters:
+                if agent in self.agents and len(self.captures) < setup.hunters and not self.exited:
                     self.act(agent)
-        self.outcome = "escaped" if self.side("hunter") else "captured"
+        self.outcome = "exited" if self.exited else "escaped" if self.side("hunter") else "captured"
 
     def side(self, role):
         return [agent for agent in self.agents if agent.role == role]
@@ -132,7 +128,9 @@ class Game:
         attempt = 0
         while True:
             words = threefry(self.key, (attempt, 0xFFFF * 2**16 + agent.identity))
-            cell = tuple(word * self.setup.grid // 2**32 for word in words)
+            cell = tuple(word * self.level.width // 2**32 for word in words)
+            if cells := self.level.starts(agent.role):
+                cell = cells[words[0] * len(cells) // 2**32]
             if cell not in taken:
                 return cell
             attempt += 1
@@ -152,11 +150,11 @@ class Game:
 
     def act(self, me):
         opponents = self.side("hunter" if me.role == "wumpus" else "wumpus")
-        in_line = [] if me.tree.nearest else [other for other in opponents if aligned(me.cell, other.cell)]
-        self.target = nearest(me, in_line or opponents)
+        in_view = [] if me.tree.nearest else [other for other in opponents if self.sees(me, other.cell)]
+        self.target = self.nearest(me, in_view or opponents)
         before, action, number, caught = me.cell, "Held", None, False
         if not (me.role == "hunter" and self.setup.hold and any(other.cell == me.cell for other in opponents)):
-            if aligned(me.cell, self.target.cell):
+            if self.sees(me, self.target.cell):
                 me.sighting, me.seen_on = self.target.cell, self.turn
             leaf = self.decide(me)
             action, number = leaf.kind, me.tree.numbers[leaf]
@@ -164,6 +162,7 @@ class Game:
                 caught = True
                 self.agents.remove(self.target)
                 self.captures.append((self.turn, me.index, self.target.index))
+            self.exited = action == "Leave" and me.cell in self.level.marked("E")
             self.move(me, leaf)
         self.rows.append(
             (self.turn, me.role, me.index, self.target.index, *before, action, number, *me.cell, caught, me.state)
@@ -171,8 +170,8 @@ class Game:
 
     def decide(self, me):
         leaf = self.walk(me, me.tree.root, 0)
-        if leaf.kind == "ChangeState":
-            me.state = leaf.argument
+        if leaf.kind == "ChangeState" and leaf.argument != me.state:
+            me.state, me.state_since = leaf.argument, self.turn
         return self.walk(me, me.tree.states[me.state], 200) if leaf.kind in ("ChangeState", "KeepState") else leaf
 
     def walk(self, me, node, slot):
@@ -184,6 +183,7 @@ class Game:
             try:
                 branch = self.branch(me, node, slot)
             except InTheFog:
+                self.fogged[me.role] += 1
                 branch = -1
             node, slot = node.children[branch], slot + (node.kind in RANDOM_NODES)
 
@@ -191,15 +191,35 @@ class Game:
         try:
             offered = self.offer(me, leaf)
         except InTheFog:
+            self.fogged[me.role] += 1
             offered = ""
-        cells = [moved(me.cell, letter) for letter in "NSEW" if letter in offered]
-        cells = [cell for cell in cells if min(cell) >= 0 and max(cell) < self.setup.grid]
-        if cells:
-            me.cell = cells[self.step_digit(me) * len(cells) // 12]
+        if letters := [letter for letter in self.level.open(me.cell) if letter in offered]:
+            me.heading = letters[self.step_digit(me) * len(letters) // 12]
+            me.cell = moved(me.cell, me.heading)
+
+    def shows(self, me, cell):
+        fog = self.setup.fog
+        return fog is None or self.level.in_line(me.cell, cell) or self.level.distance(me.cell, cell) <= fog
 
     def knows(self, me):
-        fog = self.setup.fog
-        return fog is None or aligned(me.cell, self.target.cell) or distance(me.cell, self.target.cell) <= fog
+        return self.shows(me, self.target.cell)
+
+    def sees(self, me, cell):
+        if me.tree.eyes is None:
+            return self.level.in_line(me.cell, cell)
+        return self.level.in_view(me.cell, cell, me.heading, **me.tree.eyes) and self.shows(me, cell)
+
+    def nearest(self, me, others):
+        return min(others, key=lambda other: (self.level.distance(me.cell, other.cell), other.index), default=None)
+
+    def way(self, cell, goal):
+        shorter = self.level.shorter(cell, goal)
+        return [letter for letter in shorter if letter in closing(cell, goal)] or shorter
+
+    def place(self, me, place):
+        if not isinstance(place, str):
+            return tuple(place)
+        return min(self.level.marked(place), key=lambda cell: (self.level.distance(me.cell, cell), cell[::-1]))
 
     def look(self, me):
         if not self.knows(me):
@@ -207,7 +227,7 @@ class Game:
         return self.target.cell
 
     def ally(self, me):
-        return nearest(me, [other for other in self.side(me.role) if other is not me])
+        return self.nearest(me, [other for other in self.side(me.role) if other is not me])
 
     def branch(self, me, node, slot):
         if node.kind in RANDOM_NODES:
@@ -225,10 +245,11 @@ class Game:
         return 0 if self.is_true(me, node.kind, node.argument) else 1
 
     def is_true(self, me, kind, argument):
+        distance = self.level.distance
         match kind:
             case "IsVisible":
-                there = self.look(me)
-                return aligned(me.cell, there) and (argument is None or distance(me.cell, there) <= argument)
+                there = self.target.cell
+                return self.sees(me, there) and (argument is None or distance(me.cell, there) <= argument)
             case "IsColocated":
                 return me.cell == self.look(me)
             case "IsWithin":
@@ -247,51 +268,69 @@ class Game:
                 ally = self.ally(me)
                 return ally is not None and distance(ally.cell, self.look(me)) < distance(me.cell, self.look(me))
             case "AtWall":
-                return not {0, self.setup.grid - 1}.isdisjoint(me.cell)
+                return len(self.level.open(me.cell)) < 4
             case "IsState":
                 return me.state == argument
+            case "InStateFor":
+                return self.turn >= me.state_since + argument
+            case "At":
+                return me.cell in (self.level.marked(argument) if isinstance(argument, str) else [tuple(argument)])
+            case "AtExit":
+                return me.cell in self.level.marked("E")
         raise NotImplementedError(kind)
 
     def offer(self, me, leaf):
-        cell, last = me.cell, self.setup.grid - 1
+        cell, level = me.cell, self.level
         match leaf.kind:
             case "Search":
                 return "NSEW"
-            case "Grab" | "Wait":
+            case "Grab" | "Wait" | "Leave":
                 return ""
+            case "Roam":
+                return [letter for letter in level.open(cell) if letter != BACK[me.heading]] or BACK[me.heading]
             case "MoveToward":
-                return closing(cell, self.look(me))
+                return self.way(cell, self.look(me))
             case "MoveAway":
-                there = self.look(me)
-                return [letter for letter in "NSEW" if distance(moved(cell, letter), there) > distance(cell, there)]
+                return level.longer(cell, self.look(me))
             case "Step":
                 return leaf.argument[0].upper()
             case "Patrol":
                 return leaf.argument[(self.turn - 1) % len(leaf.argument)]
             case "MoveToLastSeen":
-                return closing(cell, me.sighting or cell)
+                return self.way(cell, me.sighting or cell)
             case "MoveToCentre":
-                return closing(cell, (self.setup.grid // 2,) * 2)
+                return self.way(cell, level.centre())
+            case "MoveTo":
+                return self.way(cell, self.place(me, leaf.argument))
+            case "MoveToExit":
+                return self.way(cell, self.place(me, "E")) if level.marked("E") else "NSEW"
+            case "Tour":
+                me.stops_made[leaf] += cell == self.place(me, leaf.argument[me.stops_made[leaf] % len(leaf.argument)])
+                return self.way(cell, self.place(me, leaf.argument[me.stops_made[leaf] % len(leaf.argument)]))
             case "Hide":
                 there = self.look(me)
-                return ("EW" if cell[0] == there[0] else "") + ("NS" if cell[1] == there[1] else "")
+                aside = ("EW" if cell[0] == there[0] else "") + ("NS" if cell[1] == there[1] else "")
+                aside = [letter for letter in level.open(cell) if letter in aside]
+                return (aside or level.longer(cell, there)) if level.in_line(cell, there) else ""
             case "CutOff":
                 there, ally = self.look(me), self.ally(me)
-                if ally is None or aligned(cell, there):
-                    return closing(cell, there)
-                ally_goes_across = abs(there[0] - ally.cell[0]) >= abs(there[1] - ally.cell[1])
-                return closing(cell, there, "NS" if ally_goes_across else "EW")
+                if ally is None:
+                    return self.way(cell, there)
+                axis = "NS" if abs(there[0] - ally.cell[0]) >= abs(there[1] - ally.cell[1]) else "EW"
+                return [letter for letter in level.shorter(cell, there) if letter in axis] or level.shorter(cell, there)
+            case "FollowWall" | "Sweep" if not level.is_open_square:
+                left = LEFT[me.heading]
+                order = [left, me.heading, BACK[left], BACK[me.heading]]
+                if leaf.kind == "FollowWall" and level.is_floor(moved(moved(cell, left), BACK[me.heading])):
+                    order = [*order[1:], left]
+                ways = level.open(cell) if leaf.kind == "FollowWall" else level.passages[cell]
+                return next(letter for letter in order if letter in ways)
             case "FollowWall":
-                walls = {"E": cell[1] == 0, "S": cell[0] == last, "W": cell[1] == last}
-                ways = [way for way, on in walls.items() if on and all(0 <= at <= last for at in moved(cell, way))]
-                return ways or "N"
+                walls = {"E": cell[1] == 0, "S": cell[0] == level.width - 1, "W": cell[1] == level.width - 1}
+                return [way for way, on in walls.items() if on and way in level.open(cell)] or "N"
             case "Sweep":
-                return tour(self.setup.grid, cell)
+                return tour(level.width, cell)
         raise NotImplementedError(leaf.kind)
-
-
-def nearest(me, others):
-    return min(others, key=lambda other: (distance(me.cell, other.cell), other.index), default=None)
 
 
 def tour(grid, cell):

@@ -7,7 +7,7 @@ from itertools import accumulate
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.board.board import EXIT, Board
+from arena.board.board import Board
 from arena.game import randomness
 from arena.game.compiled.cache import NotCompiled, call, node_loop
 from arena.game.compiled.calls import CALL, call_table
@@ -15,12 +15,13 @@ from arena.game.compiled.dealing import deal_cells, deal_keys
 from arena.game.compiled.driver import Records, play_games
 from arena.game.compiled.map_tables import tables
 from arena.game.compiled.memory import Memory
-from arena.game.compiled.moves import Needs, move_for
+from arena.game.compiled.moves import move_for
 from arena.game.compiled.tile import CHARACTER, LANES, LUCK, TILE, allocate
 from arena.game.compiled.unsure import UNSETTLED, settled
 from arena.game.dealing import deal
 from arena.game.log import HELD, MOVE, MOVES_PER_PIECE, Moves, Record, TurnLog, new_pieces, pack
 from arena.game.matchup import ERRORS, NONE, Matchup, Outcome, Results
+from arena.game.needs import Needs, needs_of
 from arena.game.plain import engine as plain
 from arena.game.randomness import TURNS_PER_ROUND
 from arena.game.rules import FAR, Rules
@@ -172,27 +173,6 @@ class CompiledMatch:
             )
             me["remembers"] = has_states or needs.keeps_sighting or needs.keeps_heading
         return everyone
-
-
-def needs_of(matchup: Matchup) -> list[Needs]:
-    """For each of its contenders."""
-    found, board = [], matchup.board
-    for tree, (_, blueprint) in enumerate(matchup.contenders):
-        is_hunter = tree >= len(matchup.wumpus_trees)
-        found.append(
-            Needs(
-                blueprint.reads,
-                blueprint.eyes,
-                board.has_walls,
-                has_fog=matchup.rules.fog is not None,
-                is_hunter=is_hunter,
-                prefers_view=not blueprint.nearest,
-                has_one_opponent=(matchup.wumpuses if is_hunter else matchup.hunters) == 1,
-                can_raise=any(loop.can_raise for loop in blueprint.loops),
-                can_end=bool(blueprint.grabbing_nodes) and (not is_hunter or EXIT in board.marks),
-            )
-        )
-    return found
 
 
 def new_tile(board: Board, rules: Rules, **arrays: NDArray[np.generic] | None) -> Records:

@@ -1,44 +1,12 @@
-"""Which loops make up a character's move, and which of a map's tables they read."""
+"""Which loops make up a character's move."""
 
 from functools import lru_cache
 from typing import NamedTuple
 
-from arena.board.eyes import Eyes
 from arena.game.compiled import turn
 from arena.game.compiled.cache import engine_loop
 from arena.game.compiled.tile import MOST_LOOPS
-
-
-class Needs(NamedTuple):
-    """What a character's move depends on. `reads` is what its nodes read, as `compiler.situation` names it."""
-
-    reads: frozenset[str]
-    eyes: Eyes | None
-    has_walls: bool
-    has_fog: bool
-    is_hunter: bool = False
-    prefers_view: bool = False
-    has_one_opponent: bool = True
-    can_raise: bool = False
-    can_end: bool = False
-    """By a capture, or by leaving."""
-    is_recorded: bool = False
-
-    @property
-    def keeps_heading(self) -> bool:
-        return "me.heading" in self.reads or bool(self.eyes and not self.eyes.is_all_round)
-
-    @property
-    def keeps_sighting(self) -> bool:
-        return "me.seen_turn" in self.reads
-
-    @property
-    def tables(self) -> set[str]:
-        found = {name for name in ("walks", "ways", "marks", "passages") if f"tile.{name}" in self.reads}
-        measures = not self.has_one_opponent or self.reads & {"tile.known", "tile.ally.index"}
-        if self.has_walls:
-            found |= {"cells", "walks"} if measures or (self.eyes and self.has_fog) else {"cells"}
-        return found | {"marks"} if self.is_hunter and self.can_end else found
+from arena.game.needs import Needs
 
 
 class Move(NamedTuple):
