@@ -14,7 +14,15 @@ from arena.trees.catalog import BUILT_IN, first_line
 from arena.trees.nodes import constructor_of, own_parameters
 from tests.game.harness import ENGINES, assert_engines_agree, everything, level, matchup, rows, source
 
-EXAMPLES = {"radius": 2, "distance": 2.5, "turns": 3, "direction": "east", "route": "NE.SW", "name": "second", "place": [1, 2]}
+EXAMPLES = {
+    "radius": 2,
+    "distance": 2.5,
+    "turns": 3,
+    "direction": "east",
+    "route": "NE.SW",
+    "name": "second",
+    "place": [1, 2],
+}
 """A value for each parameter that has no default."""
 ENTRIES = [("wumpus", name) for name in roster.wumpuses()] + [("hunter", name) for name in roster.hunters()]
 
@@ -87,7 +95,10 @@ class TestEveryNode:
         number = max(number for number, node in enumerate(blueprint.outline) if node.parent == 0)
         below = [child for child, node in enumerate(blueprint.outline) if node.parent == number]
         assert blueprint.outline[number].kind == kind.__name__
-        assert results.visits[-len(blueprint.outline) * (kind is arena.Leave) :][[number, *below]].all() or (kind.__name__, fog) == ("IsKnown", None)
+        assert results.visits[-len(blueprint.outline) * (kind is arena.Leave) :][[number, *below]].all() or (
+            kind.__name__,
+            fog,
+        ) == ("IsKnown", None)
 
 
 @pytest.mark.parametrize(("role", "name"), ENTRIES)

@@ -8,7 +8,7 @@ from arena.board.board import EXIT, Board
 from arena.board.steps import ANY_STEP, LEAVE
 from arena.errors import InputError, brief
 from arena.limits import MAX_GRID
-from arena.trees.nodes import ActionNode, Branches, DecisionNode, DecisionTreeNode
+from arena.trees.nodes import ActionNode, Branches, DecisionNode
 from arena.trees.ranges import Named
 from arena.world import Character
 
@@ -16,8 +16,10 @@ Spot = str | Sequence[int]
 EXIT_CODE = ord(EXIT)
 
 
-class WithPlaces(DecisionTreeNode):
+class WithPlaces:
     """Keeps its places as numbers, so that one compiled loop serves any."""
+
+    me: Character
 
     def keep(self, places: Sequence[Spot]) -> None:
         numbers = [(ord(place), 0, 0) if isinstance(place, str) else (0, *place) for place in places]

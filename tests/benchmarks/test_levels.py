@@ -64,5 +64,7 @@ def test_what_a_new_map_adds_to_a_run(record):
 
 
 def test_a_guard_with_a_cone(side_by_side, record, scaled):
-    guard, standard = (Workload(matchup(each, "thief", maps="vault"), scaled(50 * MILLION)) for each in ("guard", "standard"))
+    guard, standard = (
+        Workload(matchup(each, "thief", maps="vault"), scaled(50 * MILLION)) for each in ("guard", "standard")
+    )
     record("guard against thief, on the vault", side_by_side(guard.turns_per_s, standard.turns_per_s), of="standard")

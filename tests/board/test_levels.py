@@ -75,7 +75,9 @@ def test_a_map_without_walls_gives_the_rows_of_the_grid():
     for setup in (random_setup(rng) for _ in range(15)):
         on_map = matchup_of(replace(setup, rows=("A" + "." * (setup.grid - 1), *["." * setup.grid] * (setup.grid - 1))))
         for engine in ENGINES.values():
-            assert everything(engine.play(on_map, range(5), True)) == everything(engine.play(matchup_of(setup), range(5), True))
+            assert everything(engine.play(on_map, range(5), True)) == everything(
+                engine.play(matchup_of(setup), range(5), True)
+            )
 
 
 def test_sight_is_symmetric_and_as_defined():
@@ -97,7 +99,9 @@ def test_every_arrangement_of_starts_is_as_likely():
 def test_the_sweep_passes_every_cell(name):
     board = find_map(name)
     played = matchup(source("tree: Sweep"), "still", board, max_turns=2 * board.floor_count)
-    assert {row[9:11] for row in rows(ENGINES["python"].play(played, range(1), True)) if row[2] == "wumpus"} == {*board.floor}
+    assert {row[9:11] for row in rows(ENGINES["python"].play(played, range(1), True)) if row[2] == "wumpus"} == {
+        *board.floor
+    }
 
 
 def test_the_wall_follower_goes_round_a_room_clockwise():

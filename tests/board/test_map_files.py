@@ -93,7 +93,9 @@ def test_tables_are_built_once_and_only_if_read(monkeypatch, tmp_path):
     walled.cache_clear()
     monkeypatch.setattr(map_tables, "_built", None)
     for engine in "auto", "python":
-        assert arena.evaluate(wumpuses="chaser", hunters="coward", maps="level.txt", games=99, engine=engine).equals(before)
+        assert arena.evaluate(wumpuses="chaser", hunters="coward", maps="level.txt", games=99, engine=engine).equals(
+            before
+        )
 
 
 def test_tables_that_do_not_fit_are_refused_at_once(monkeypatch, cli):

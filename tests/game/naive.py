@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from tests.game.naive_board import STEPS, Level, moved
+from tests.game.naive_board import Level, moved
 
 LEFT, BACK = dict(zip("NWSE", "WSEN", strict=True)), dict(zip("NSEW", "SNWE", strict=True))
 RANDOM_NODES = ("RandomDecision", "RandomMultiDecision")

@@ -58,7 +58,9 @@ class Level:
 
     def is_clear(self, a, b):
         length = 0 if self.is_open_square else max(abs(a[0] - b[0]), abs(a[1] - b[1]))
-        points = [[p + Fraction((q - p) * step, length) for p, q in zip(a, b, strict=True)] for step in range(1, length)]
+        points = [
+            [p + Fraction((q - p) * step, length) for p, q in zip(a, b, strict=True)] for step in range(1, length)
+        ]
         roundings = (lambda at: math.floor(at + Fraction(1, 2))), (lambda at: math.ceil(at - Fraction(1, 2)))
         return any(all(self.is_floor(tuple(map(rounded, point))) for point in points) for rounded in roundings)
 

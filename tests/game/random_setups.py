@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from tests.game.naive_board import STEPS, moved
 from tests.game.naive import Node, Setup, Tree
+from tests.game.naive_board import STEPS, moved
 
 # Few shapes of argument, because each shape of each node is one more loop to compile.
 DECISIONS = {
