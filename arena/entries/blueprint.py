@@ -1,8 +1,9 @@
 """A tree, built once to be checked, outlined and compiled. The result is plain data."""
 
-import random
+import operator
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -12,8 +13,10 @@ from arena.board.eyes import Eyes
 from arena.compiler.program import CompiledNode, NodeLoop, Program
 from arena.compiler.situation import Setting
 from arena.compiler.source import deciding_code
+from arena.compiler.start import Looked, Start
 from arena.compiler.tree import TreeCompiler
 from arena.compiler.values import Obstacle
+from arena.entries.stand_ins import StandIn
 from arena.entries.tree import Tree, TreeSource
 from arena.errors import InputError, blame, located
 from arena.trees.actions import Grab
@@ -22,10 +25,10 @@ from arena.trees.mob import SCENE_STATES
 from arena.trees.outline import Outline, outline_of
 from arena.trees.places import Leave, WithPlaces
 from arena.usercode.generators import generator_states, seeded_generators
-from arena.usercode.modules import user_errors
+from arena.usercode.modules import last_line_in, user_errors
 from arena.usercode.patches import patches_refused
 from arena.usercode.shared_state import SharedState
-from arena.world import ReadOnly, WorldState
+from arena.world import WorldState
 
 NAMES = {"wumpus": "Wumpus", "hunter": "Player"}
 OPPONENT = {"wumpus": "hunter", "hunter": "wumpus"}
@@ -71,44 +74,38 @@ class Blueprint:
         return replace(other, program=None, hindrances=(hindrance,), board=self.board)
 
 
-class StandIn(ReadOnly):
-    """A character to build a tree for, which notes whether the building looked at it."""
-
-    def __init__(self, name: str, x: int, y: int, board: Board) -> None:
-        vars(self).update(name=name, x=x, y=y, board=board, was_read=False, board_was_read=False, rng=random.Random(0))
-
-    def __getattribute__(self, attribute: str) -> object:
-        if not attribute.startswith("__") and not attribute.endswith("was_read"):
-            vars(self)["board_was_read" if attribute in ("board", "grid", "width", "height") else "was_read"] = True
-        return super().__getattribute__(attribute)
-
-
 class Specimen:
     """A tree built for stand-ins, and checked. With `or_scene`, it may be a tree for the mob scene."""
 
     def __init__(self, tree: Tree, role: str, or_scene: bool = False, board: Board = USUAL_BOARD) -> None:
         self.tree, self.role, self.board = tree, role, board
-        self.me, self.target = StandIn(NAMES[role], 3, 4, board), StandIn(NAMES[OPPONENT[role]], 9, 7, board)
-        world = WorldState()
-        for character in self.me, self.target:
-            world.add_character(character)
-            vars(character)["was_read"] = False
-        self.varies = ""
-        """What build() does that may give another tree next time."""
+        self._start: Start | None = None
+        self._line_that_varies: int | None = None
         with user_errors(tree.path):
-            root = self._build_and_watch() if tree.code else tree.build(self.me, self.target)
-            self.layout = Layout(root, tree.path)
+            self.layout = Layout(self._build(), tree.path)
             self.layout.check_playable(in_scene=or_scene and self.layout.is_for_the_scene)
             self.outline = outline_of(self.layout)
         self.check_role_and_places(self.layout.places)
 
-    def _build_and_watch(self) -> object:
+    def _build(self) -> object:
+        board, start = self.board, self._start
+        self.me = StandIn(NAMES[self.role], 3, 4, board)
+        self.target = StandIn(NAMES[OPPONENT[self.role]], 9, 7, board)
+        world = WorldState()
+        for character in self.me, self.target:
+            world.add_character(character)
+            vars(character).update(was_read=False, start=start, is_target=character is self.target)
+        self.varies = ""
+        """What build() does that may give another tree next time."""
+        if not self.tree.code:
+            return self.tree.build(self.me, self.target)
         state = self._state = SharedState([self.tree])
         with seeded_generators(), patches_refused(), ExitStack() as afterwards:
             afterwards.callback(state.restore)
             state.reset()
             generators = generator_states(state.generators)
-            root = self.tree.build(self.me, self.target)
+            with start.watching() if start else nullcontext():
+                root = self.tree.build(self.me, self.target)
             if self.me.was_read or self.target.was_read:
                 self.varies = "reads the character's situation"
             elif generators != generator_states(state.generators):
@@ -117,12 +114,36 @@ class Specimen:
                 self.varies = "changes a variable outside itself"
         return root
 
+    def _with_placeholders(self) -> "Specimen":
+        """A copy whose tree is the same in every game, if build() only keeps what it takes from the start of one."""
+        again = copy(self)
+        again._start = Start()
+        try:
+            again.layout = Layout(again._build(), self.tree.path)
+            shapes = (
+                [(type(place.node).__name__, place.branch) for place in each.layout.places] for each in (self, again)
+            )
+            if not again.varies and operator.eq(*shapes):
+                return again
+        except (Exception, Looked) as error:
+            self._line_that_varies = last_line_in(self.tree.path, error)
+        return self
+
     def blueprint(self, fog: bool = False) -> Blueprint:
+        return (self._with_placeholders() if self.varies else self)._blueprint(fog)
+
+    def _blueprint(self, fog: bool) -> Blueprint:
         tree, layout = self.tree, self.layout
-        hindrances = [Hindrance(None, located(f"build() {self.varies}", tree.path, None))] if self.varies else []
+        varies = located(f"build() {self.varies}", tree.path, self._line_that_varies)
+        hindrances = [Hindrance(None, varies)] if self.varies else []
         nodes: list[CompiledNode] = []
         grabbing = set()
-        for place, outcome in zip(layout.places, self.compiled(layout.places, fog), strict=True):
+        outcomes = self.compiled(layout.places, fog)
+        set_up = outcomes.pop() if self._start else None
+        if isinstance(set_up, Obstacle):
+            hindrances.append(Hindrance(None, located(f"build() is not compiled, because {set_up}", tree.path, None)))
+            set_up = None
+        for place, outcome in zip(layout.places, outcomes, strict=True):
             if isinstance(outcome, Obstacle):
                 hindrances.append(self._hindrance(place, outcome))
                 can_grab = place.way in (Way.ACT, Way.CUSTOM)
@@ -131,7 +152,8 @@ class Specimen:
                 can_grab = outcome.loop is not None and outcome.loop.can_grab
             if can_grab:
                 grabbing.add(place.number)
-        program = None if hindrances else Program(tuple(nodes), tuple(root.number for root in layout.states.values()))
+        state_roots = tuple(root.number for root in layout.states.values())
+        program = None if hindrances else Program(tuple(nodes), state_roots, set_up)
         return Blueprint(
             tree.description,
             storable_params(tree),
@@ -155,7 +177,7 @@ class Specimen:
             if code:
                 afterwards.callback(self._state.restore)
                 self._state.resume()
-            return TreeCompiler(places, self.me, self.target, setting, code).compile()
+            return TreeCompiler(places, self.me, self.target, setting, code).compile(self._start)
 
     def _hindrance(self, place: Place, obstacle: Obstacle) -> Hindrance:
         path, line = self.tree.path, place.line

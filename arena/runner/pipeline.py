@@ -17,7 +17,6 @@ from arena.runner.chunk import Played
 from arena.runner.executor import Executor, Ticket
 from arena.runner.schedule import Job, Schedule
 from arena.runner.task import Finish, Step, WholeBlock, finish_block, jobs_of, play_task
-from arena.sandbox.workers import forfeited
 
 T = TypeVar("T")
 Pending = deque[tuple[Sequence[Step], Ticket[list[Any]] | None]]
@@ -137,7 +136,7 @@ class Pipeline:
         rest = list(jobs_of(task[len(answers) :]))
         if len(rest) == 1 and (role := self.forfeits.role_in(job := rest[0])):
             games = len(job.chunk.games)
-            yield job, (Played(forfeited(job.chunk.matchup, games, role)), job.chunk.record * games)
+            yield job, (Played(Results.forfeited(job.chunk.matchup, games, role)), job.chunk.record * games)
         elif rest:
             yield from self._answers([job] for job in rest)
 

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from arena.entries.tree import TreeSource
 from arena.errors import InputError
 from arena.game.log import MOVES_PER_PIECE, Record
-from arena.game.matchup import GAME, NONE, ROLES, SEAT, TURN, Contender, Matchup, Outcome, Results, Stop
+from arena.game.matchup import GAME, NONE, ROLES, SEAT, TURN, Contender, Matchup, Results, Stop
 from arena.sandbox import worker
 from arena.sandbox.pace import DECISIONS_PER_BUILD, Slow
 from arena.sandbox.pool import Halt, Pool
@@ -81,7 +81,7 @@ class Workers:
         if not code:
             raise ChildProcessError(f"a worker failed: {self._cause(answer)}")
         stop = self._stop(matchup, games, answer)
-        results = forfeited(matchup, len(games), stop.role)
+        results = Results.forfeited(matchup, len(games), stop.role)
         results.turns[stop.game - games.start], results.faults = stop.turn, (stop,)
         # The games before it were lost with the worker.
         before = range(games.start, stop.game)
@@ -121,13 +121,6 @@ class Workers:
             mean, limit = slow.seconds_each * 1000, self.limits.mean_milliseconds * times
             return f"its {what} averaged {mean:,.1f} ms, over the limit of {limit:g} ms (--decision-limit)"
         return stopped.report.cause or f"it crashed ({stopped.ending})"
-
-
-def forfeited(matchup: Matchup, games: int, role: str) -> Results:
-    """Games that end at once, in this role's error."""
-    results = Results.blank(matchup, games)
-    results.turns[:], results.outcomes[:] = 1, Outcome.HUNTER_ERROR if role == "hunter" else Outcome.WUMPUS_ERROR
-    return results
 
 
 def _code(sources: Iterable[TreeSource]) -> frozenset[object]:

@@ -69,7 +69,7 @@ BASICS = {
     "T": ["(W > W)", "(R < R)", "(C == C)", "(not T)", "(T and T)", "(T or T)", "self.target.known", "(self.dx > 0)"],
     "L": ["[W, W]", "[3, 1, 2]", "[S, 2, S]"],
     "G": ["random"],
-    "": ["a = W", "b += S", "a, b = b, W", "if T: return {}"],
+    "": ["a = W", "b += S", "a, b = b, W", "if T: return @"],
 }
 KINDS = {
     "memory": {
@@ -148,7 +148,7 @@ KINDS = {
             *("[v + 1 for v in L if v > W]", "sorted(L, key=lambda v: v % 3, reverse=T)", "list(self.around(S))"),
             *("list(range(S, W % 7))", "list(reversed(L))", "[v * w for v in L for w in (1, S)]", "list(map(abs, L))"),
         ],
-        "": ["print(f'{{W}} {{R:.1f}}', C, L)", "print(self.target)", "print('at %d' % W)"],
+        "": ['print(f"{(W)} {(R):.1f}", C, L)', "print(self.target)", "print('at %d' % W)"],
     },
 }
 BLOCKS = ["if T:\n{}", "if T:\n{}\nelse:\n{}", "for a in L:\n{}", "for b in range(S):\n{}\n    if T: break"]
@@ -176,7 +176,7 @@ class Writer:
             if depth and self.rng.random() < 0.3:
                 form = self.filled(self.rng.choice(BLOCKS + [WHILE] * ("everyday" in self.kinds)), 1)
                 return form.format(*(self.block(depth - 1, answer, 1) for _ in range(form.count("{}"))))
-            return self.pick("", 2).format(self.filled(answer, 1))
+            return self.pick("", 2).replace("@", self.filled(answer, 1))
 
         return textwrap.indent("\n".join(statement() for _ in range(count)), "    ")
 

@@ -16,7 +16,7 @@ def test_random_code_gives_pythons_answers_and_never_overflows(fog):
         root = Root(source(random_node(rng), "fuzz.py"), fog)
         if root.blueprint.program:
             telling += len(root.assert_faithful([random_situation(rng) for _ in range(40)])) > 1
-    assert telling > 15
+    assert telling > 35
 
 
 def test_random_code_gives_pythons_rows_as_machine_code():

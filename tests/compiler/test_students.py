@@ -8,9 +8,7 @@ from tests.game.harness import assert_engines_agree, matchup
 
 FOLDER = Path(__file__).parent / "students"
 NOT_COMPILED = {"belief": "belief.py:14: FollowBelief is not compiled, because it assigns to a slice of an array"}
-ENTRIES = [
-    path.stem for path in sorted(FOLDER.glob("*.py")) if path.stem not in ("utils", "bounce", "homebody", *NOT_COMPILED)
-]
+ENTRIES = [path.stem for path in sorted(FOLDER.glob("*.py")) if path.stem not in ("utils", *NOT_COMPILED)]
 
 
 @pytest.mark.parametrize("name", ENTRIES)

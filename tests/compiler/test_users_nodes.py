@@ -215,7 +215,6 @@ REFUSED = [
 @pytest.mark.parametrize("name", COMPILED)
 def test_is_compiled(name, fog):
     root = Root(entry(COMPILED[name]), fog)
-    _skip_until_the_engine_has_memory(root.blueprint)
     assert root.blueprint.hindrances == ()
     assert root.assert_faithful(SITUATIONS) == {1, 2}
 
@@ -223,7 +222,6 @@ def test_is_compiled(name, fog):
 @pytest.mark.parametrize("fog", [None, 3])
 @pytest.mark.parametrize("name", RAISING)
 def test_raises_where_python_does(name, fog):
-    _skip_until_the_engine_has_memory(Root(entry(RAISING[name]), fog).blueprint)
     assert Root(entry(RAISING[name]), fog).assert_faithful(SITUATIONS) == {1, 2, RAISED}
 
 
@@ -267,7 +265,6 @@ def test_a_copied_subtree_still_follows_its_characters():
     assert (assert_engines_agree(matchup(entry(code), "still"), range(9)).captors == 0).all()
 
 
-@pytest.mark.skip(reason="the engine has no memory yet")
 def test_a_root_by_power_is_rounded_as_python_rounds_it():
     """`n ** 0.5` is not always `sqrt(n)`."""
     node = entry("n = self.me.x * 100 + self.me.y\nreturn n**0.5 == math.sqrt(n)")
@@ -330,8 +327,3 @@ def test_nodes_of_one_class_keep_their_own_parameters_and_a_shared_subtree_its_o
 def test_a_sweep_shares_one_loop():
     trees = [each.trees[0] for each in Resolver().entries("smell(radius=[1, 2, 9])")]
     assert len({examine(tree, "wumpus").program.nodes[2].loop for tree in trees}) == 1
-
-
-def _skip_until_the_engine_has_memory(blueprint):
-    if any("not yet provide" in each.reason for each in blueprint.hindrances):
-        pytest.skip("the engine has no memory yet")

@@ -5,10 +5,9 @@ import threading
 import pytest
 
 import arena
-from arena.game.matchup import Stop
+from arena.game.matchup import Results, Stop
 from arena.runner import schedule, slow_entries
 from arena.runner.chunk import Played
-from arena.sandbox.workers import forfeited
 from arena.stats.totals import Totals
 from arena.store.block_file import BlockFile
 from tests.runner.helpers import assert_same_tables, play, scripted, stored_bytes
@@ -44,7 +43,7 @@ def test_an_entry_stopped_inside_a_whole_block_forfeits_as_it_would_in_a_shared_
 
     def stops_in_game_640(chunk, *rest):
         if 640 in chunk.games and chunk.matchup.wumpus_trees[0].source.name == "standard":
-            results = forfeited(chunk.matchup, len(chunk.games), "wumpus")
+            results = Results.forfeited(chunk.matchup, len(chunk.games), "wumpus")
             results.faults = (Stop(640, 1, "wumpus", "standard", "", "standard.yaml", None, "it hung"),)
             return Played(results)
         return play_chunk(chunk, *rest)
