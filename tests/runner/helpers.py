@@ -34,7 +34,7 @@ def scripted(body="pass", top="", hunter=False):
                 self.me, self.target, self.count = me, target, 0
 
             def moves(self):
-                self.count += 1
+                self.count += os.getpid() > 0  # a call that no compiler takes
                 {body}
                 return {moves}
 
