@@ -13,7 +13,7 @@ from arena.files import Paths, read_files
 from arena.game.rules import is_known, sees
 from arena.trees.actions import Wait
 from arena.trees.nodes import ActionNode, Holder
-from arena.world import Character, Hidden, ReadOnly, Sighting, WorldState
+from arena.world import Character, Hidden, ReadOnly, Sighting, WorldState, cell_of
 
 
 class WumpusDT(Holder):
@@ -48,7 +48,7 @@ class WumpusDT(Holder):
         loaded = Resolver(read_files(nodes)).one_tree(tree).load()
         me, target = self.me, self.target
         if not isinstance(me, ReadOnly):  # in a game, the game's rules hold
-            me.eyes, self._last_cell = loaded.eyes, (me.x, me.y)
+            me.eyes, self._last_cell = loaded.eyes or me.eyes, (me.x, me.y)
             if fog is not None:
                 self._fog = validate.whole("fog", fog, 0)
                 me, target = _ThroughFog(me, me, self._fog), _ThroughFog(target, me, self._fog)
@@ -81,7 +81,7 @@ class WumpusDT(Holder):
         if isinstance(me, ReadOnly):
             return
         for each in (me, target) if me.board.name else ():
-            if each.x % 1 or each.y % 1 or not me.board.is_floor(each.x, each.y):
+            if each.x % 1 or each.y % 1 or not me.is_floor(int(each.x), int(each.y)):
                 raise InputError(f"{each.name} is at {each.x},{each.y}, which is no floor cell of {me.board}")
         if me.turn == self._last_turn:
             me.turn += 1
@@ -89,7 +89,7 @@ class WumpusDT(Holder):
         if (step := toward(me.x - x, me.y - y)) in SHIFTS:
             me.heading = step
         self._last_turn, self._last_cell = me.turn, (me.x, me.y)
-        if sees(me.board, self._fog, me.eyes, me.heading, me.x, me.y, target.x, target.y):
+        if sees(me.board, self._fog, me.eyes, me.heading, *cell_of(me), *cell_of(target)):
             me.sighting = Sighting(target.x, target.y, me.turn)
 
 
@@ -105,12 +105,11 @@ class _ThroughFog(Character):
         it, me, fog = object.__getattribute__(self, "_sight")
         if attribute == "known":
             return is_known(me.board, fog, me.x, me.y, it.x, it.y)
-        if attribute in ("x", "y") and not self.known:
+        if (attribute in ("x", "y") or callable(getattr(Character, attribute, None))) and not self.known:
             raise Hidden(f"the fog hides {it.name}; ask whether it is `known` first")
         if attribute == "world" and it.world is not None:
             return WorldState(self if each is it else _ThroughFog(each, me, fog) for each in it.world)
-        # Its methods must read the position through the fog too.
-        return getattr(Character, attribute).__get__(self) if attribute == "distance_to" else getattr(it, attribute)
+        return getattr(it, attribute)
 
     def __setattr__(self, attribute: str, value: object) -> None:
         setattr(object.__getattribute__(self, "_sight")[0], attribute, value)

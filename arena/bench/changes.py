@@ -1,7 +1,6 @@
 """Whether two speeds differ: those of two trees, or of one tree now and earlier."""
 
 import math
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -15,7 +14,7 @@ COLUMNS = [*KEY, "measure", "before", "after", "ratio", "ratio_low", "ratio_high
 TOLERANCE = 10
 """In percent. Two processes lay out their memory differently, and no interval within one of them can see that."""
 
-Row = Mapping[Any, Any]
+Row = dict[str, Any]
 
 
 class Ratio(NamedTuple):
@@ -52,5 +51,5 @@ def changes(now: pd.DataFrame, earlier: pd.DataFrame, tolerance: float) -> pd.Da
     return pd.DataFrame(rows, columns=COLUMNS)
 
 
-def _by_key(table: pd.DataFrame) -> dict[tuple[Any, ...], Row]:
+def _by_key(table: pd.DataFrame) -> dict[tuple[object, ...], Row]:
     return {tuple(row[name] for name in KEY): row for row in table.to_dict("records")}

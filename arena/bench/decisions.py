@@ -90,7 +90,7 @@ def compiled_nodes(games: Games, trees: range, round_: int) -> Timing:
         results, times = time_nodes(games.matchup, games.of_round(round_))
     except NotCompiled:
         results = Results.blank(games.matchup, 0)
-        times = results.visits * np.nan
+        times = np.full(len(results.visits), np.nan)
     roots = games.roots
     nodes = slice(roots[trees.start], roots[trees.stop])
     return Timing(int(results.visits[roots[trees.start : trees.stop]].sum()), times[nodes], results.visits[nodes])

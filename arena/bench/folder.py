@@ -86,10 +86,10 @@ def read(folder: Path) -> tuple[pd.DataFrame, Conditions]:
     return table, about
 
 
-def _unquoted(names: pd.Series) -> Any:
+def _unquoted(names: pd.Series) -> list[str]:
     """A name that a spreadsheet would take for a formula was written after an apostrophe."""
     quoted = FORMULA_START.replace("^", "^'", 1)
-    return pc.replace_substring_regex(pa.array(names, pa.string()), quoted, r"\1").to_pylist()
+    return list(pc.replace_substring_regex(pa.array(names, pa.string()), quoted, r"\1").to_pylist())
 
 
 def _cpu() -> str:

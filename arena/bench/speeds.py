@@ -4,12 +4,11 @@ import math
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from arena.bench.changes import KEY, MEASURES, YARDSTICK, speed_ratio
+from arena.bench.changes import KEY, MEASURES, YARDSTICK, Row, speed_ratio
 from arena.bench.decisions import compiled_nodes, empty_laps, python_decisions
 from arena.bench.games import COMPILED, PYTHON, Games
 from arena.bench.timer import Probe, Timer, Timing, net, rate, typical_lap
@@ -29,7 +28,7 @@ class Subject:
         if engine == COMPILED:
             self.decisions = partial(compiled_nodes, self.games, range(len(matchup.wumpus_trees)))
 
-    def row(self, timings: dict[Probe, list[Timing]], lap_cost: float) -> dict[str, Any]:
+    def row(self, timings: dict[Probe, list[Timing]], lap_cost: float) -> Row:
         games, decisions, in_python = self.games, timings[self.decisions], self.engine == PYTHON
         row = dict(zip(KEY, (*self.key, self.engine), strict=True))
         for measure, figures in zip(
@@ -83,9 +82,9 @@ def _quantiles(timings: list[Timing], lap_cost: float) -> Iterable[float]:
     return np.quantile(laps, [0.5, 0.99]).tolist() if len(laps) else (math.nan, math.nan)
 
 
-def _against_baselines(rows: list[dict[str, Any]], tolerance: float) -> list[dict[str, Any]]:
+def _against_baselines(rows: list[Row], tolerance: float) -> list[Row]:
     """In each setting, decisions are compared with those of the first tree that raised nothing."""
-    baselines: dict[tuple[Any, ...], dict[str, Any]] = {}
+    baselines: dict[tuple[object, ...], Row] = {}
     for row in sorted(rows, key=lambda row: row["status"] != OK):
         baseline = baselines.setdefault(tuple(row[name] for name in KEY[1:]), row)
         ratio, *_, verdict = speed_ratio(row, baseline, MEASURES[0], tolerance)

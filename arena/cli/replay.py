@@ -57,7 +57,7 @@ def command(run: str, game: int, first: int | None, html: Path | None, yes: bool
         sys.exit(FAILED)
 
 
-def _choose(run: "RunFolder", wumpuses: tuple[str, ...], **setting: Any) -> list["MatchupKey"]:
+def _choose(run: "RunFolder", wumpuses: tuple[str, ...], **setting: object) -> list["MatchupKey"]:
     from arena.store.selection import Selection
 
     if len(wumpuses) > 2:

@@ -1,14 +1,17 @@
+import gc
 import json
 import os
 import pty
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import arena
+from arena.entries import roster
 from arena.explain import replay
 from arena.explain.episode import Episode
 from arena.views.terminal import replay as replay_terminal
@@ -182,3 +185,47 @@ def test_bad_input_is_named(cli, write):
     ]:
         result = cli("replay", "run", *arguments)
         assert (result.exit_code, cause in result.stderr) == (2, True), result.stderr
+
+
+def test_the_way_into_a_state_is_kept_when_read_or_played_in_either_engine(cli, write, monkeypatch):
+    write("mine.py", "from arena import IsVisible\n\nclass Sees(IsVisible):\n    pass")
+    tree = roster.wumpuses()["stalker"].read_text().replace("IsVisible", "Sees")
+    play(write("mine.yaml", tree), nodes=["mine.py"], hunters=["coward"], teams=["2v2"], games=3)
+    read, played = (cli("replay", "run", "--game", 2, *trust).stdout.splitlines() for trust in ([], ["--yes"]))
+    monkeypatch.setattr(replay, "MOST_MOVES_IN_PYTHON", 0)
+    assert cli("replay", "run", "--game", 2, "--yes").stdout.splitlines() == played
+    assert "Read from the run's recorded turns" in read[-1]
+    assert read[:-1] == played[:-1]
+    assert any('Sees yes, ChangeState("chase"), IsColocated' in line for line in read)
+
+
+@pytest.mark.parametrize("entry", ["wanderer", "mine.py"])
+def test_a_long_game_is_kept_on_disk_and_read_in_parts(write, monkeypatch, tmp_path, entry):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    monkeypatch.setattr(replay, "MOST_MOVES_IN_PYTHON", 0)
+    write("mine.py", BOOM.replace("self.me.turn - 3", "id(self)"))
+    run = play(entry, hunters=["still"], grids=[10_000], games=1, max_turns=70_000, record=0, engine="auto")
+    found = replay.replay_game(run.folder, run.folder.manifest.matchups[0], 0, trust=True)
+    (spool,) = tmp_path.glob("arena-moves-*")
+    assert spool.stat().st_size
+    (side,) = Episode(run.folder.manifest, [found], first=69_991).sides
+    assert side.moves["turn"].tolist() == sorted(2 * [*range(69_991, 70_001)])
+    assert side.opening.cells[0] == tuple(side.moves.loc[0, ["x", "y"]])
+    del found, side
+    gc.collect()
+    assert not spool.exists()
+
+
+def test_a_map_is_drawn_with_its_view_and_an_exit_is_told(cli, write):
+    write("watcher.yaml", "eyes: {angle: 90}\ntree: Wait")
+    play("watcher.yaml", hunters=["thief"], grids=None, maps=[write("hall.txt", "W....HE\n.#....#\n...A..#")])
+    lines = [line.rstrip() for line in cli("replay", "run", "--game", 0, "--from", 1).stdout.splitlines()]
+    assert lines[3:6] == ["W:· · · · H E", ": ##· · · · ##", ": : · A · · ##"]
+    assert "Leave, leaves by the exit" in lines[-3]
+    assert lines[-1].startswith("Result: the hunter got away from watcher by an exit on turn 2.")
+
+
+def test_an_escape_is_the_hunters(cli):
+    play("wanderer", grids=[99], teams=["1v1", "1v2"])
+    assert "Result: the hunter escaped from wanderer after 60 turns." in cli("replay", "run", "--game", 0).stdout
+    assert "Result: 2 of 2 hunters escaped from" in cli("replay", "run", "--game", 0, "--teams", "1v2").stdout

@@ -1,5 +1,11 @@
+import random
+
 import pytest
 
+from arena.board.eyes import Eyes
+from arena.board.map_file import find_map
+from arena.board.steps import SHIFTS
+from arena.game.rules import sees
 from tests.browser import NARROW, overflows
 from tests.views.runs import AWKWARD, AWKWARD_TREE, BOOM, play
 
@@ -120,3 +126,19 @@ def test_on_a_phone_both_boards_are_in_view_and_nothing_covers_them(replayed):
     assert left["y"] == right["y"]
     assert left["x"] + left["width"] <= right["x"] < right["x"] + right["width"] <= NARROW
     assert overview["y"] >= left["y"] + left["height"]
+
+
+def test_the_page_shades_the_cells_that_the_rules_put_in_view(replayed):
+    play("guard", hunters=["thief"], grids=None, maps=["vault"], games=1, max_turns=3)
+    board, page = find_map("vault"), replayed()
+    seen = """([fog, eyes, heading, here, floor]) => {
+        const game = {...JSON.parse(document.querySelector(".episode script").textContent), fog};
+        return floor.map(sightFrom(game, here, heading, eyes).inView);
+    }"""
+    chance = random.Random(0)
+    for _ in range(40):
+        fog, heading, here = chance.choice([None, 3]), chance.choice(list(SHIFTS)), chance.choice(board.floor)
+        eyes = chance.choice([None, Eyes.of(), Eyes.of(5, 90), Eyes.of(None, 270)])
+        expected = [bool(sees(board, fog, eyes, heading, *here, *cell)) for cell in board.floor]
+        arguments = [fog, eyes and list(eyes), list(SHIFTS[heading]), list(here), list(map(list, board.floor))]
+        assert page.evaluate(seen, arguments) == expected

@@ -38,7 +38,7 @@ def screen(episode: Episode, roles: Sequence[str] = ROLES) -> Screen:
     difference = episode.difference if episode.difference and episode.difference.turn in span else None
     is_shown = [ROLES[piece >= episode.wumpuses] in roles for piece in range(len(episode.pieces))]
     trees, sides = zip(*(_side(side, is_shown) for side in episode.sides), strict=True)
-    data = {
+    data: dict[str, object] = {
         "width": board.width,
         "height": board.height,
         "rows": board.rows if board.has_walls else None,

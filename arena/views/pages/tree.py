@@ -20,7 +20,7 @@ SHARE_COLUMN = 60
 LONGEST_LABEL, LONGEST_BRANCH = 48, 24
 
 
-class Box(NamedTuple):
+class NodeBox(NamedTuple):
     x: int
     y: int
     width: int
@@ -32,7 +32,7 @@ class Box(NamedTuple):
 
 class Picture(NamedTuple):
     drawing: Drawing
-    boxes: list[Box]
+    boxes: list[NodeBox]
     width: int
     height: int
 
@@ -60,7 +60,7 @@ def standalone_svg(drawings: Sequence[Drawing]) -> str:
 
 
 def _picture(drawing: Drawing) -> Picture:
-    boxes: list[Box] = []
+    boxes: list[NodeBox] = []
     left, y, width = 1 + SHARE_COLUMN * (drawing.share(0) is not None), ROW // 2, 0
     for number, node in enumerate(drawing.outline):
         begins_state = node.parent is None and number > 0
@@ -77,7 +77,7 @@ def _picture(drawing: Drawing) -> Picture:
             "never": drawing.share(number) == 0,
         }
         classes = " ".join(["node", *(name for name, holds in marks.items() if holds)])
-        box = Box(x, y, label_x - x + round(cell_len(label) * LETTER) + 8, label_x, label, branch, classes)
+        box = NodeBox(x, y, label_x - x + round(cell_len(label) * LETTER) + 8, label_x, label, branch, classes)
         boxes.append(box)
         note = drawing.fog_text(number)
         width = max(width, x + box.width, x + 10 + round(max(cell_len(branch), len(note)) * SMALL_LETTER))

@@ -1,7 +1,8 @@
 """A profile, drawn on its tree in the terminal."""
 
 import math
-from typing import Any
+
+import pandas as pd
 
 from arena.bench.node_costs import Profile
 from arena.game.matchup import NONE
@@ -47,24 +48,24 @@ def print_profile(profile: Profile, as_hunter: bool) -> None:
 
 
 def _print_nodes(profile: Profile) -> None:
-    rows = {row.node: row for row in profile.nodes.itertuples()}
+    rows = {row.node: row for _, row in profile.nodes.iterrows()}
     unlisted, width = rows.pop(NONE, None), len(f"{profile.nodes['visits'].max():,}")
     notes = {node: f"{_figures(row, width)}  {_in_compiled(row)}" for node, row in rows.items()}
     styles = {
         node: "dim" if row.compiled else "yellow" for node, row in rows.items() if not (row.visits and row.compiled)
     }
     print_tree(profile.tree.blueprint.outline, notes, styles)
-    if unlisted:
+    if unlisted is not None:
         say(f"and {unlisted.kind}:  {_figures(unlisted, width)}")
 
 
-def _in_compiled(row: Any) -> str:
+def _in_compiled(row: pd.Series) -> str:
     if not row.compiled_share >= 0:
         return "compiled" if row.compiled else "NOT COMPILED"
     return f"compiled {duration(row.compiled_ns_per_decision):>7} a decision  {row.compiled_share:>4.0%}"
 
 
-def _figures(row: Any, width: int) -> str:
+def _figures(row: pd.Series, width: int) -> str:
     visits = f"{row.visits:>{width},} visits"
     if not row.share >= 0 or not row.visits:
         return visits.ljust(width + 29 + BAR_WIDTH)

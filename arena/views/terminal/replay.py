@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from itertools import pairwise, product
-from typing import Any
 
+import pandas as pd
 from rich.columns import Columns
 from rich.text import Text
 
@@ -12,7 +12,7 @@ from arena.explain.episode import TURNS_BEFORE_A_DIFFERENCE, Episode, Moment, Si
 from arena.explain.tracks import Tracks
 from arena.settings.values import Cell
 from arena.text import printable
-from arena.views.terminal.board import IN_VIEW, board_picture, marks_of
+from arena.views.terminal.board import board_picture, marks_of
 from arena.views.terminal.console import console, print_table, say
 from arena.views.terminal.tree import print_tree
 
@@ -55,7 +55,7 @@ def _print_maps(episode: Episode) -> None:
     verb, wumpus = f"are before turn {episode.first:,}" if episode.first else "end", episode.pieces[0]
     key = [f"W, H: where they {verb}", "w, h: where they start", "X: a capture", "+, o: their trails"]
     key += ["##: wall"] * board.has_walls + ["E: exit"] * (EXIT in board.marks)
-    key += [f"{IN_VIEW} in view of {wumpus}"] * _has_view(episode)
+    key += [f"colons: in view of {wumpus}"] * _has_view(episode)
     say("   ".join(key) + f"   (each mark is {scale}×{scale} cells)" * (scale > 1), "dim")
     if scale > 1:
         say()
@@ -69,10 +69,13 @@ def _has_view(episode: Episode) -> bool:
     return bool(episode.board.name) or any(side.trees[0].eyes for side in episode.sides)
 
 
-def _around(cell: Cell | None, board: Board) -> Iterator[range]:
-    for at, length in zip(cell or (0, 0), (board.width, board.height), strict=True):
-        first = max(0, min(at - CLOSE_UP // 2, length - CLOSE_UP))
-        yield range(first, min(first + CLOSE_UP, length))
+def _around(cell: Cell | None, board: Board) -> tuple[range, range]:
+    x, y = (at - CLOSE_UP // 2 for at in cell or (0, 0))
+    xs, ys = (
+        range(length)[max(0, min(first, length - CLOSE_UP)) :][:CLOSE_UP]
+        for first, length in ((x, board.width), (y, board.height))
+    )
+    return xs, ys
 
 
 def _print_pictures(episode: Episode, views: list[tuple[Side, Tracks, range, range]]) -> None:
@@ -98,7 +101,7 @@ def _signs(episode: Episode, side: Side, tracks: Tracks) -> Iterator[tuple[Cell,
 def _print_difference(episode: Episode, moment: Moment) -> None:
     for side in episode.sides:
         outline, moves = side.trees[moment.piece].outline, side.moves[side.moves["turn"] == moment.turn]
-        for move in moves[moves["piece"] == moment.piece].itertuples():
+        for _, move in moves[moves["piece"] == moment.piece].iterrows():
             path = lit_path(outline, move.node, move.entered)
             say(f"{side.name}, {episode.pieces[moment.piece]}: {_step(move)}")
             print_tree(outline, dict.fromkeys(path, "◀"), dict.fromkeys(path, "bold green"))
@@ -109,14 +112,14 @@ def _print_moves(episode: Episode) -> None:
     side = episode.sides[0]
     rows = [
         (f"{move.turn:,}", episode.pieces[move.piece], _step(move), _action(episode, move), _reason(side, move))
-        for move in side.moves.itertuples()
+        for _, move in side.moves.iterrows()
     ]
     print_table(("turn", "who", "move", "action", "why"), rows, numeric=["turn"])
 
 
 def _print_both(episode: Episode, span: range) -> None:
     columns = [
-        {Moment(move.turn, move.piece): f"{_step(move)}  {_action(episode, move)}" for move in moves.itertuples()}
+        {Moment(move.turn, move.piece): f"{_step(move)}  {_action(episode, move)}" for _, move in moves.iterrows()}
         for moves in (side.moves[side.moves["turn"] >= span.start] for side in episode.sides)
     ]
     rows = [
@@ -131,18 +134,18 @@ def _print_both(episode: Episode, span: range) -> None:
     print_table(("", "turn", "who", *(side.name for side in episode.sides)), rows, numeric=["turn"])
 
 
-def _step(move: Any) -> str:
+def _step(move: pd.Series) -> str:
     here, there = f"{move.x},{move.y}", f"{move.to_x},{move.to_y}"
     return f"at {here}" if here == there else f"{here} → {there}"
 
 
-def _action(episode: Episode, move: Any) -> str:
+def _action(episode: Episode, move: pd.Series) -> str:
     state = f" (in {move.state})" if isinstance(move.state, str) else ""
     result = f", catches {episode.pieces[move.opponent]}" if move.caught else ", leaves by the exit" * move.left
     return f"{move.action}{state}{result}"
 
 
-def _reason(side: Side, move: Any) -> str:
+def _reason(side: Side, move: pd.Series) -> str:
     outline = side.trees[move.piece].outline
     path = [outline[number] for number in lit_path(outline, move.node, move.entered)]
     return ", ".join(

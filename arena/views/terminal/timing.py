@@ -1,11 +1,12 @@
 """A benchmark's speeds and changes, in the terminal."""
 
 import math
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable
 
 import pandas as pd
 
+from arena.bench.changes import Row
+from arena.bench.folder import Conditions
 from arena.stats.wording import setting_name
 from arena.store.manifest import OK, MatchupKey
 from arena.text import counted
@@ -14,7 +15,7 @@ from arena.views.terminal.console import print_table, say
 MEASURE_NAMES = {"decisions_per_s": "decisions/s", "turns_per_s": "turns/s"}
 
 
-def print_speeds(speeds: pd.DataFrame, conditions: Mapping[str, Any]) -> None:
+def print_speeds(speeds: pd.DataFrame, conditions: Conditions) -> None:
     for (*setting, engine), table in speeds.groupby([*_setting_columns(speeds), "engine"], sort=False):
         say(f"{engine.capitalize()} engine, against {setting_name(*setting)}", "bold")
         _print_engine(table, with_latency=engine == "python")
@@ -96,18 +97,18 @@ def _print_engine(table: pd.DataFrame, with_latency: bool) -> None:
     print_table(("wumpus", *columns, *verdicts), rows, numeric=columns)
 
 
-def _with_margin(row: Mapping[Any, Any], measure: str) -> str:
+def _with_margin(row: Row, measure: str) -> str:
     value, high = row[measure], row[f"{measure}_high"]
     return "" if math.isnan(value) else speed(value) + f" ±{high / value - 1:.1%}".rjust(7)
 
 
-def _against_baseline(row: Mapping[Any, Any]) -> str:
+def _against_baseline(row: Row) -> str:
     times = {"faster": row["ratio"], "slower": 1 / row["ratio"]}
     verdict: str = row["verdict"]
     return f"{times[verdict]:,.2f}× {verdict}" if verdict in times else verdict
 
 
-def _ratio_cells(row: Mapping[Any, Any]) -> tuple[str, str]:
+def _ratio_cells(row: Row) -> tuple[str, str]:
     if math.isnan(row["ratio"]):
         return "", ""
     return f"{row['ratio']:.2f}×", f"{row['ratio_low']:.2f} to {row['ratio_high']:.2f}"
