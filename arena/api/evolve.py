@@ -21,7 +21,7 @@ from arena.search.confirmation import confirmed
 from arena.search.evolution import Evolution
 from arena.search.pruning import best_of_each_size
 from arena.search.setup import Setup
-from arena.search.task import Scores, Task
+from arena.search.task import Allowance, Scores, Task
 from arena.search.vocabulary import LEAF, Vocabulary
 from arena.settings.request import make_request
 from arena.settings.values import listed
@@ -31,8 +31,8 @@ from arena.store.outputs import output_folder
 BEST, SIZES, CHART = FILES = "best.yaml", "sizes.csv", "sizes.svg"
 DESCRIPTION = "Found by arena evolve."
 SECONDS, MAX_NODES = 20, 31
-SHARE_FOR_THE_SEARCH = 0.9
-"""Of the seconds. The rest is for pruning and confirming."""
+SHARE_TO_SEARCH, SHARE_TO_PRUNE = 0.8, 0.08
+"""Of the seconds. The rest is for starting and confirming."""
 GAMES_TO_PICK_A_START = 256
 
 
@@ -86,7 +86,7 @@ def evolve(
         for note in setup.notes:
             shown.note(note)
         interrupt = None
-        with searching.allowing(candidates, time * SHARE_FOR_THE_SEARCH, shown) as allowance:
+        with searching.allowing(candidates, time * SHARE_TO_SEARCH, shown) as allowance:
             evolution = Evolution(setup.track, words, max_nodes, allowance)
             evolution.start(trees)
             try:
@@ -95,7 +95,7 @@ def evolve(
                 interrupt, allowance.is_cancelled = stopped, True
                 shown.note("Stopping. The best tree so far is being pruned and measured.")
         write_text(folder / BEST, evolution.archive.ranked[0].tree.text)
-        trees = best_of_each_size(evolution)
+        trees = best_of_each_size(evolution, Allowance(seconds=time * SHARE_TO_PRUNE, is_cancelled=bool(interrupt)))
         summary = _save(trees, start, setup, task, arena, folder)
     rivals = [searching.as_typed(start), str(folder / BEST)]
     command = searching.tournament_command(config, settings, role, rivals)

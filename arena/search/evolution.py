@@ -26,7 +26,7 @@ ROUNDS_PER_ERA = 8
 """Each era has new games, so that no tree keeps its place by luck."""
 TURNS_IN_THE_FIRST_RUNG = 12_000
 CONTENDERS, NEAR = 4, 0.03
-"""So many of the best trees, if they are this near to the best, play more games as the search goes on."""
+"""The best of so many niches, and of each size, play ever more games if they are this near to the best."""
 CANDIDATES_PER_DOUBLING = 2000
 CURIOSITY = 0.3
 """How soon a niche that yields nothing gives way to a worse one."""
@@ -124,7 +124,8 @@ class Evolution:
                 mean * each.characters / 2 for mean, each in zip(ranked[0].means, self.task.matchups, strict=True)
             )
             self.first = 64 * min(max(round(TURNS_IN_THE_FIRST_RUNG / moves / 64), 1), 8)
-        contenders = [trial.tree for trial in ranked[:CONTENDERS] if trial.cost < ranked[0].cost + NEAR]
+        leaders = dict.fromkeys(ranked[:CONTENDERS] + self.archive.front)
+        contenders = [trial.tree for trial in leaders if trial.cost < ranked[0].cost + NEAR]
         self._renew([trial.tree for trial in self.archive.trials if trial.tree not in contenders], contenders)
 
     def _renew(self, others: Sequence[TreeSpec], contenders: Sequence[TreeSpec]) -> None:

@@ -6,22 +6,25 @@ from contextlib import suppress
 from arena.entries.tree_spec import TreeSpec
 from arena.search.evolution import CONTENDERS, Archive, Evolution
 from arena.search.racing import FEWEST_RUNGS, Trial, standing_of
-from arena.search.task import Unplayable
+from arena.search.task import Allowance, Unplayable
 from arena.search.trimming import with_states_in_use
 
 SURE = 2
 """A decision stays only if it gains this many standard errors."""
 
 
-def best_of_each_size(evolution: Evolution) -> list[TreeSpec]:
-    """From the smallest to the best. Each is better than all before it."""
+def best_of_each_size(evolution: Evolution, extra: Allowance) -> list[TreeSpec]:
+    """From the smallest to the best, each better than all before it. More are looked at while `extra` is not late."""
     pruner, archive = Pruner(evolution), evolution.archive
-    pruned = [pruner.pruned(trial.tree) for trial in archive.ranked[:CONTENDERS] + archive.front]
-    found = Archive(trial for trial in pruned if trial)
-    smaller: Trial | None = min(found.trials or archive.trials, key=lambda trial: trial.cost)
-    while smaller := smaller and pruner.least_harmed(smaller):
-        if trial := pruner.pruned(smaller.tree):
-            found.add(trial)
+    found = Archive(filter(None, (pruner.pruned(trial.tree) for trial in [archive.ranked[0], *archive.front])))
+    for trial in archive.ranked[1:CONTENDERS]:
+        if not extra.is_late and (pruned := pruner.pruned(trial.tree)):
+            found.add(pruned)
+    smaller = (found.ranked or archive.ranked)[0]
+    while not extra.is_late and (cuts := pruner.cuts(smaller)):
+        smaller = cuts[0]
+        if pruned := pruner.pruned(smaller.tree):
+            found.add(pruned)
     front: list[Trial] = []
     for trial in found.front:
         if not front or pruner.is_worth_its_size(trial, front[-1]):
@@ -41,7 +44,7 @@ class Pruner:
         (trial,), (rough,) = self._measure([tree], self.games), self._measure([tree], self.few)
         if trial is None or rough is None:
             return None
-        for cut in self._cuts(rough):
+        for cut in self.cuts(rough):
             standing = standing_of(cut, rough, self.task.sign)
             if standing.lag < 3 * standing.error:
                 (smaller,) = self._measure([cut.tree], self.games)
@@ -49,15 +52,12 @@ class Pruner:
                     return self.pruned(smaller.tree)
         return trial if all(trial.visits) else None
 
-    def least_harmed(self, trial: Trial) -> Trial | None:
-        return next(iter(self._cuts(trial)), None)
-
     def is_worth_its_size(self, trial: Trial, smaller: Trial) -> bool:
         standing = standing_of(smaller, trial, self.task.sign)
         return standing.lag > 0 and self.task.sign * (smaller.mean - trial.mean) > SURE * standing.error
 
-    def _cuts(self, trial: Trial) -> list[Trial]:
-        """The best first."""
+    def cuts(self, trial: Trial) -> list[Trial]:
+        """Its smaller trees that have one decision less, the best first."""
         trials = self._measure(list(dict.fromkeys(hoisted(trial.tree))), self.few)
         return sorted((each for each in trials if each and each.size < trial.size), key=lambda each: each.cost)
 

@@ -101,7 +101,8 @@ class Vocabulary:
 
     def draw(self, kind: Kind, states: Sequence[str], rng: Random) -> NodeSpec:
         """A node with random arguments. Its children are to be replaced."""
-        call = kind.call({name: self.values.near(None, each, states, rng) for name, each in kind.ranges.items()})
+        drawn = [name for name in kind.ranges if name not in kind.defaults or rng.random() < 0.9]
+        call = kind.call({name: self.values.near(None, kind.ranges[name], states, rng) for name in drawn})
         return NodeSpec(call, *[LEAF] * (rng.randint(2, 3) if kind.cases is None else kind.cases), form=kind.form)
 
     def nudge(self, call: str, states: Sequence[str], rng: Random) -> str:

@@ -96,7 +96,7 @@ def test_evolve_against_deap(benchmark, record, share, scaled, name):
             evolution = Evolution(setup.track, words, MAX_NODES, Allowance(seconds=CPU_SECONDS * share))
             evolution.start(starts)
             evolution.run()
-            ours, spent = best_of_each_size(evolution)[-1], time.process_time() - began
+            ours, spent = best_of_each_size(evolution, Allowance())[-1], time.process_time() - began
             theirs = searchers.genetic_programming(setup, words, starts, MAX_NODES, HANDICAP * spent, seed)
             played = task.play_all(list(map(setup.track.assembler.team, (ours, theirs))), range(scaled(FRESH_GAMES)))
         return (played[0].turns.mean() / played[1].turns.mean()) ** task.sign
