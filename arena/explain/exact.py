@@ -17,29 +17,27 @@ from arena.store.folder import RunFolder
 from arena.store.manifest import OK, Manifest, MatchupKey
 
 # Work is counted in steps, each of one position through one turn. It is an estimate, so that equal runs get equal
-# reports on any machine. A moment leaves time for the solver's loops to be compiled.
-MOMENT = 1_500_000_000
+# reports on any machine. The budget allows for compiling the solver on first use.
+BUDGET = 1_500_000_000
 STEPS_PER_TURN = 20_000
 TURNS_PER_PHASE = 150
 TURNS_FOR_THE_BEST = 200
 STEPS_PER_NODE = 100_000
-MOST_ENTRIES_IN_A_MOMENT = 200
-NOT_IN_A_MOMENT = "not solved, as it takes more than a moment; `arena report --exact` solves it"
+MOST_ENTRIES = 200
+OVER_BUDGET = "not solved, as it would slow the report; `arena report --exact` solves it"
 
 
 def exact_for_run(run: RunFolder, force: bool, progress: Progress | None = None) -> pd.DataFrame | None:
-    """The rows of exact.csv. Unless forced, only what takes a moment is solved, and None means that nothing was."""
+    """The rows of exact.csv. Unless forced, only what is quick is solved, and None means that nothing was."""
     manifest = run.manifest
-    if not force and len(manifest.wumpuses) + len(manifest.hunters) > MOST_ENTRIES_IN_A_MOMENT:
+    if not force and len(manifest.wumpuses) + len(manifest.hunters) > MOST_ENTRIES:
         return None
     solver = Solver(cache(partial(_contender, manifest)), manifest.settings)
     refusals = solver.refusals(manifest.matchups)
     solvable = [key for key in manifest.matchups if key not in refusals]
-    chosen = solvable if force else _within_a_moment(solver, solvable)
+    chosen = solvable if force else _within_budget(solver, solvable)
     answers = solver.solve(chosen, progress or Progress(show_bar=False), find_losses=False) if chosen else {}
-    rows = table(
-        manifest.matchups, {**dict.fromkeys(solvable, NOT_IN_A_MOMENT), **refusals, **answers}, manifest.settings
-    )
+    rows = table(manifest.matchups, {**dict.fromkeys(solvable, OVER_BUDGET), **refusals, **answers}, manifest.settings)
     return rows if force or (rows.status == OK).any() else None
 
 
@@ -55,12 +53,12 @@ def _contender(manifest: Manifest, role: str, name: str, board: Board) -> Conten
         raise Unsolvable(str(error)) from None
 
 
-def _within_a_moment(solver: Solver, keys: list[MatchupKey]) -> list[MatchupKey]:
+def _within_budget(solver: Solver, keys: list[MatchupKey]) -> list[MatchupKey]:
     """All the Wumpuses against a hunter or none, so that they can be compared; the cheapest first."""
     chosen, spent = [], 0
     for steps, group in sorted(((_steps(solver, group), group) for group in by_quarry(keys)), key=lambda each: each[0]):
         spent += steps
-        if spent <= MOMENT:
+        if spent <= BUDGET:
             chosen += group
     return chosen
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from arena.explain.exact import NOT_IN_A_MOMENT, exact_for_run
+from arena.explain.exact import OVER_BUDGET, exact_for_run
 from arena.runner.lineup import Lineup
 from arena.settings.request import make_request
 from arena.store.folder import RunFolder
@@ -24,7 +24,7 @@ def stored_run(**settings):
     return RunFolder.open("run")
 
 
-def test_what_takes_a_moment_is_solved_unasked():
+def test_what_is_quick_is_solved_unasked():
     rows = exact_for_run(stored_run(wumpuses=["standard", "tracker"], grids=[8, 32]), force=False)
     assert rows[["wumpus", "grid"]].to_numpy().tolist() == [
         ["standard", 8],
@@ -32,7 +32,7 @@ def test_what_takes_a_moment_is_solved_unasked():
         ["tracker", 8],
         ["tracker", 32],
     ]
-    assert rows.status[:2].tolist() == ["ok", NOT_IN_A_MOMENT]
+    assert rows.status[:2].tolist() == ["ok", OVER_BUDGET]
     assert rows.status[2:].str.contains("sighting").all()
     assert (rows.mean_turns[0], rows.best_mean_turns[0]) == pytest.approx((18.729921, 6.199417))
     assert rows.mean_turns[1:].isna().all()
