@@ -124,14 +124,18 @@ class Arithmetic(Flow):
         is_real = float in (a.kind, b.kind)
         if max(-low, high) >= EXACT_IN_FLOAT64:
             # A float is exact as far as the check allows.
-            unchecked = replace(self.let(real, float, 0, 0), low=low, high=high)
-            checked = number(self.within(unchecked, -LARGEST, LARGEST))
+            checked = self._checked(self.let(real, float, 0, 0), low, high)
             return checked if is_real else self.let(checked.name, int, checked.low, checked.high)
         if is_real:
             return self.let(real, float, low, high)
         if a.kind is int and b.name == ("1" if symbol == "*" else "0"):
             return a
         return self.let(f"{_widened(a)} {symbol} {_widened(b)}", int, low, high)
+
+    def _checked(self, real: Number, low: int, high: int) -> Number:
+        """A float that may stand for a whole number with these bounds."""
+        unchecked = replace(real, low=max(low, -LARGEST - 1), high=min(high, LARGEST + 1))
+        return number(self.within(unchecked, -LARGEST, LARGEST))
 
     def _divisor(self, value: Value) -> Number:
         is_zero = self.compare("==", value, 0)
@@ -192,7 +196,7 @@ class Arithmetic(Flow):
             return result
         if float in (a.kind, b.kind):
             size = max(-a.low, a.high) ** min(b.high, MAX_EXPONENT) if b.high > 0 else 1
-            return number(self.within(replace(result, low=-size, high=size), -LARGEST, LARGEST))
+            return self._checked(result, -size, size)
         self.doubt_if(self.compare("<", exponent, 0))
         return self.rounded("rint", result, LARGEST)
 

@@ -3,7 +3,7 @@
 Each such discovery, and each growth of a shape, raises `revision`. The tree is compiled until that stands still.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from typing import NoReturn, TypeVar
 
 from arena.compiler.owners import Owners
@@ -15,8 +15,9 @@ T = TypeVar("T")
 
 
 class Memory:
-    def __init__(self, owners: Owners) -> None:
-        self.owners, self.revision = owners, 0
+    def __init__(self, owners: Owners, generators: Sequence[object]) -> None:
+        """`generators` are those that the entry's code reaches, in the order in which the Python engine seeds them."""
+        self.owners, self.generators, self.revision = owners, generators, 0
         self.variables: dict[int, dict[Hashable, Variable]] = {}
         """Attributes, globals and items of dictionaries: by their owner's id, and then by name."""
         self.containers: dict[int, Value] = {}

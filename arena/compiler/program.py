@@ -54,6 +54,8 @@ class Program(NamedTuple):
     state_roots: tuple[int, ...]
     set_up: CompiledNode | None = None
     """Takes what build() took from the start of a game."""
+    generators: tuple[str, ...] = ()
+    """Those that its code reaches, by which a game numbers their seeds: a shared one's module, or "" for its own."""
 
     @property
     def parts(self) -> tuple[CompiledNode, ...]:

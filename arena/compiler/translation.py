@@ -1,6 +1,5 @@
 """One node's method, as the text of a loop over the games in flight."""
 
-import random
 from collections.abc import Hashable, Mapping
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from arena.compiler.arithmetic import Arithmetic
 from arena.compiler.code import HERE, number
 from arena.compiler.flow import DeadEnd
 from arena.compiler.interpreter import Interpreter
+from arena.compiler.library.chance import MODULE_GENERATOR
 from arena.compiler.memory import Memory
 from arena.compiler.parameters import LONGEST_UNROLLED, Parameters, ShortTuple, Whole
 from arena.compiler.program import RAISED, UNSURE, NodeLoop
@@ -75,7 +75,7 @@ def translate_start(start: Start, setting: Setting, characters: Mapping[int, Vie
     for later in start.taken:
         if later.how in DRAWS:
             source, *arguments = later.arguments
-            generator = run.attribute(View("me"), "rng") if source == MINE else run.recognise(random.random).owner
+            generator = run.attribute(View("me"), "rng") if source == MINE else run.recognise(MODULE_GENERATOR)
             run.access.write(run.variable_of(later), run.call(run.attribute(generator, later.how), *arguments))
         elif not later.arguments:
             run.access.write(run.variable_of(later), run.attribute(View("me"), later.how))

@@ -31,13 +31,19 @@ _BUILT_IN: Known = {}
 
 class TreeCompiler:
     def __init__(
-        self, places: Sequence[Place], me: object, target: object, setting: Setting, code: Iterable[object]
+        self,
+        places: Sequence[Place],
+        me: object,
+        target: object,
+        setting: Setting,
+        code: Iterable[object],
+        generators: Sequence[object] = (),
     ) -> None:
         """The tree was built for this `me` and `target`. `code` is the users' code that it came from, if any."""
         self.places, self.setting, self.code = places, setting, list(code)
         self.characters = {id(me): View("me"), id(target): View("target")}
         self.state_numbers = {name: index for index, name in enumerate(setting.states)}
-        self.memory = Memory(Owners((place.node for place in places), self.code, (me, target)))
+        self.memory = Memory(Owners((place.node for place in places), self.code, (me, target)), generators)
         self.memory.fixed = {id(vars(place.node).get(name)) for place in places for name in ("children", "weights")}
         self._known, self._known_at = _BUILT_IN, -1
         self._remembering: dict[Place, tuple[Hashable, Shapes, Translation]] = {}

@@ -53,6 +53,8 @@ class Region(NamedTuple):
     image: Image
     is_seeded: bool = False
     """Whether it is the state of a generator, which each game seeds."""
+    generator: int = 0
+    """For one that is kept in a global, its place in `Program.generators`."""
     shared_as: int | None = None
     """The same number at each node of the tree that uses it; None if only one does."""
 
@@ -60,8 +62,8 @@ class Region(NamedTuple):
 class Variable(Symbolic):
     """One value, or an array of `items` values that begins with the `initial` ones."""
 
-    def __init__(self, scope: Scope, initial: Sequence[Value] = (), items: int = 0, is_seeded: bool = False) -> None:
-        self.scope, self.items, self.is_seeded = scope, items, is_seeded
+    def __init__(self, scope: Scope, initial: Sequence[Value] = (), items: int = 0) -> None:
+        self.scope, self.items = scope, items
         self.shape: Shape = {}
         self.start_with(initial)
 
@@ -90,7 +92,7 @@ class Variable(Symbolic):
             values = [numbers[id(value)] for value in self._initial]
         data = np.asarray(values if len(values) else [0], dtype).tobytes()
         data += bytes(TABLE_PADDING * (self.scope is Scope.TABLE))
-        return Region(self.scope, dtype, self.items, Image(data), self.is_seeded)
+        return Region(self.scope, dtype, self.items, Image(data))
 
 
 def _as_array(values: Sequence[Value]) -> Value:

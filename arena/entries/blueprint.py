@@ -24,7 +24,7 @@ from arena.trees.layout import Layout, Place, Way, overrides
 from arena.trees.mob import SCENE_STATES
 from arena.trees.outline import Outline, outline_of
 from arena.trees.places import Leave, WithPlaces
-from arena.usercode.generators import generator_states, seeded_generators
+from arena.usercode.generators import generator_states, seeded_generators, shared_by
 from arena.usercode.modules import last_line_in, user_errors
 from arena.usercode.patches import patches_refused
 from arena.usercode.shared_state import SharedState
@@ -80,6 +80,7 @@ class Specimen:
     def __init__(self, tree: Tree, role: str, or_scene: bool = False, board: Board = USUAL_BOARD) -> None:
         self.tree, self.role, self.board = tree, role, board
         self._start: Start | None = None
+        self._generators: list[object] = []
         self._line_that_varies: int | None = None
         with user_errors(tree.path):
             self.layout = Layout(self._build(), tree.path)
@@ -100,6 +101,7 @@ class Specimen:
         if not self.tree.code:
             return self.tree.build(self.me, self.target)
         state = self._state = SharedState([self.tree])
+        self._generators = state.generators
         with seeded_generators(), patches_refused(), ExitStack() as afterwards:
             afterwards.callback(state.restore)
             state.reset()
@@ -153,7 +155,9 @@ class Specimen:
             if can_grab:
                 grabbing.add(place.number)
         state_roots = tuple(root.number for root in layout.states.values())
-        program = None if hindrances else Program(tuple(nodes), state_roots, set_up)
+        program = (
+            None if hindrances else Program(tuple(nodes), state_roots, set_up, tuple(map(shared_by, self._generators)))
+        )
         return Blueprint(
             tree.description,
             storable_params(tree),
@@ -177,7 +181,7 @@ class Specimen:
             if code:
                 afterwards.callback(self._state.restore)
                 self._state.resume()
-            return TreeCompiler(places, self.me, self.target, setting, code).compile(self._start)
+            return TreeCompiler(places, self.me, self.target, setting, code, self._generators).compile(self._start)
 
     def _hindrance(self, place: Place, obstacle: Obstacle) -> Hindrance:
         path, line = self.tree.path, place.line

@@ -4,9 +4,11 @@ A block is a range of game numbers across all matchups, so a run that stops earl
 of one matchup's share of a block. Effort is a rough count of the turns that the compiled engine could play in the time.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from arena.compiler.program import NodeLoop
 from arena.game.matchup import Matchup, MatchupKey
 from arena.runner.chunk import Chunk, Played, play_chunk
 from arena.runner.recording import record_what_fits, turns_allowed
@@ -14,8 +16,11 @@ from arena.sandbox.pool import Halt
 from arena.sandbox.workers import Workers
 from arena.settings.values import DEFAULT_RECORD, Settings
 from arena.stats.looks import looks
+from arena.trees.catalog import BUILT_IN
 
 PYTHON_SLOWDOWN = 256
+PYTHON_GAME_EFFORT, EFFORT_PER_SECOND = 1 << 13, 1 << 26
+"""To build the trees and seed the generators; and about what a core gets through in the Python engine."""
 FIRST_COMPILED_BLOCK, SHORTEST_COMPILED_BLOCK, FIRST_PYTHON_BLOCK = 1 << 12, 1 << 7, 1 << 5
 BLOCK_EFFORT, CHUNK_EFFORT = 1 << 31, 1 << 25
 BLOCK_ROWS, MOST_BLOCK_ROWS, CHUNK_ROWS = 1 << 20, 1 << 22, 1 << 17
@@ -67,10 +72,33 @@ def effort(matchup: Matchup, compiled: bool) -> int:
     return typical_turns(matchup) * matchup.wumpuses * matchup.hunters * (1 if compiled else PYTHON_SLOWDOWN)
 
 
+def worth_compiling(matchups: Mapping[MatchupKey, Matchup], games: int) -> set[MatchupKey]:
+    """Not those with a node of the user's own whose games, in all its matchups, would take Python less time.
+
+    What is in the cache plays no part, so that equal runs give equal files.
+    """
+    own = {key: set(_own_loops(matchup)) for key, matchup in matchups.items() if matchup.is_compiled}
+    repaid: defaultdict[NodeLoop, float] = defaultdict(float)
+    for key, loops in own.items():
+        in_python = games * (effort(matchups[key], False) + PYTHON_GAME_EFFORT) / EFFORT_PER_SECOND
+        cost = sum(loop.seconds_to_compile for loop in loops)
+        for loop in loops:
+            repaid[loop] += in_python / cost
+    return {key for key, loops in own.items() if all(repaid[loop] >= 1 for loop in loops)}
+
+
+def _own_loops(matchup: Matchup) -> Iterator[NodeLoop]:
+    for source, blueprint in matchup.contenders:
+        if source.runs_code and blueprint.program:
+            nodes = zip(blueprint.program.nodes, blueprint.outline, strict=True)
+            yield from (node.loop for node, outlined in nodes if node.loop and outlined.kind not in BUILT_IN)
+
+
 class Schedule:
     def __init__(self, matchups: Mapping[MatchupKey, Matchup], settings: Settings, engine: str) -> None:
         self.matchups, self.settings = matchups, settings
-        self.is_compiled = {key: engine == "auto" and matchup.is_compiled for key, matchup in matchups.items()}
+        worthwhile = worth_compiling(matchups, settings.games) if engine == "auto" else ()
+        self.is_compiled = {key: key in worthwhile for key in matchups}
         self._effort = {key: effort(matchup, self.is_compiled[key]) for key, matchup in matchups.items()}
         rows = sum(matchup.hunters for matchup in matchups.values())
         moves = sum(typical_turns(matchup) * matchup.characters for matchup in matchups.values())

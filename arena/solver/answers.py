@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from arena.board.board import Board
-from arena.compiler.program import CompiledNode
+from arena.compiler.program import CompiledNode, Program
 from arena.entries.blueprint import Blueprint
 from arena.game.compiled.cache import node_loop
 from arena.game.compiled.engine import new_tile, prepare
@@ -59,7 +59,7 @@ class NodeEvaluator:
         inputs = [(self._column(name), np.broadcast_to(known[name], shape).ravel()) for name in reads & known.keys()]
         loop, at, moves = _NODE_LOOP(node_loop(node.loop.source).address), *map(self._column, ("tile.at", "tile.moves"))
         parameters = np.array(node.integers, np.int32), np.array(node.reals, np.float64)
-        memory = Memory([[node]], [None])
+        memory = Memory([Program((node,), ())], [None])
         memory.give_to(self._records["tile"][0], self._records["me"])
         answers = np.empty(np.prod(shape), np.int16)
         for first in range(0, len(answers), LANES):

@@ -18,6 +18,14 @@ def is_generator(value: object) -> bool:
     return isinstance(value, kinds) and not isinstance(value, random.SystemRandom)
 
 
+def shared_by(generator: object) -> str:
+    """The module whose functions draw from it, or "" if it is an entry's own."""
+    import numpy as np
+
+    modules: Any = random, np.random
+    return next((module.__name__ for module in modules if module.shuffle.__self__ is generator), "")
+
+
 def seed_generators(*words: int, own: Iterable[Any] = ()) -> None:
     """Seed the two process-wide generators, and any that users' code keeps for itself, from 32-bit words."""
     import numpy as np

@@ -151,8 +151,8 @@ KINDS = {
         "": ['print(f"{(W)} {(R):.1f}", C, L)', "print(self.target)", "print('at %d' % W)"],
     },
 }
-BLOCKS = ["if T:\n{}", "if T:\n{}\nelse:\n{}", "for a in L:\n{}", "for b in range(S):\n{}\n    if T: break"]
-WHILE = "n = 0\nwhile n < S and T:\n    n += 1\n{}"
+BLOCKS = ["if T:\n{}", "if T:\n{}\nelse:\n{}", "for a in L[:5]:\n{}", "for b in range(S):\n{}\n    if T: break"]
+WHILE = "n# = 0\nwhile n# < S and T:\n    n# += 1\n{}"
 STARTS = ["pass", "self.last = me.x, me.y + 1", "self.timer = random.randint(1, 4) * me.rng.choice([1, 2])"]
 
 
@@ -174,7 +174,9 @@ class Writer:
     def block(self, depth, answer, count):
         def statement():
             if depth and self.rng.random() < 0.3:
-                form = self.filled(self.rng.choice(BLOCKS + [WHILE] * ("everyday" in self.kinds)), 1)
+                form = self.filled(
+                    self.rng.choice(BLOCKS + [WHILE] * ("everyday" in self.kinds)).replace("#", str(depth)), 1
+                )
                 return form.format(*(self.block(depth - 1, answer, 1) for _ in range(form.count("{}"))))
             return self.pick("", 2).replace("@", self.filled(answer, 1))
 

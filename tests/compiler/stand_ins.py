@@ -46,7 +46,7 @@ class Root:
         if self.blueprint.program:
             self.node = self.blueprint.program.nodes[0]
             self.loop, self.matchup = as_python(self.node.loop.source, 1), matchup(source, teams=(2, 1), fog=fog)
-            self.memory, self.pair = Memory([[self.node]], [None]), allocate(CHARACTER, 2)
+            self.memory, self.pair = Memory([self.blueprint.program], [None]), allocate(CHARACTER, 2)
             self.parameters = np.array(self.node.integers, np.int32), np.array(self.node.reals, np.float64)
 
     def compiled_answer(self, at):

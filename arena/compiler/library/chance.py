@@ -9,11 +9,12 @@ from arena.compiler.code import number
 from arena.compiler.library.basics import Stored, is_one_of, item_at, refuse, whole
 from arena.compiler.library.sequences import range_
 from arena.compiler.values import Obstacle, Value, primitive
-from arena.compiler.variables import Scope, Variable
+from arena.compiler.variables import Region, Scope, Variable
 
 if TYPE_CHECKING:
     from arena.compiler.interpreter import Interpreter
 
+MODULE_GENERATOR: random.Random = random.random.__self__  # type: ignore[attr-defined]
 WORDS = 624
 """A state is this many 32-bit words, and the index of the next."""
 SMALL_POPULATION = 21
@@ -21,13 +22,17 @@ SMALL_POPULATION = 21
 
 
 def generator(run: Interpreter, original: random.Random | None) -> Random:
-    """The model of the module's generator, of one that build() seeded, or with None, of `me.rng`."""
-    if original is None or original is random.random.__self__:  # type: ignore[attr-defined]
-        return run.memory.once((Random, id(original)), lambda: Random(Scope.GAME if original else Scope.OWN))
-    state = original.getstate()[1]
-    if run.memory.owners.scope(original) is not Scope.OWN or state[WORDS] != WORDS:
-        raise Obstacle("it draws from a generator that is kept in a global, or that build() drew from; use me.rng")
-    return run.memory.once((Random, id(original)), lambda: Random(Scope.OWN, state))
+    """The model of one of Python's generators, or with None, of `me.rng`."""
+    places = [place for place, each in enumerate(run.memory.generators) if each is original]
+    if original is None or original is MODULE_GENERATOR:
+        state = Words(Scope.GAME if original else Scope.OWN)
+    elif places:
+        state = Words(Scope.TEAM, place=places[0])
+    elif run.memory.owners.scope(original) is Scope.OWN and original.getstate()[1][WORDS] == WORDS:
+        state = Words(Scope.OWN, original.getstate()[1])
+    else:
+        raise Obstacle("it draws from a generator that build() has drawn from; use me.rng")
+    return run.memory.once((Random, id(original)), lambda: Random(state))
 
 
 @primitive
@@ -44,8 +49,8 @@ def _draw(run: Interpreter, source: Random, below: Value) -> Value:
 class Random(Stored):
     kind = random.Random
 
-    def __init__(self, scope: Scope, state: tuple[int, ...] = ()) -> None:
-        self._state = Words(scope, state)
+    def __init__(self, state: Words) -> None:
+        self._state = state
 
     def random(self) -> Value:
         return _draw(self, 0) * 2.0**-53
@@ -106,8 +111,12 @@ def _passed(sums: list[float], drawn: float) -> int:
 class Words(Variable):
     """A generator's state, as 32-bit words. With none to start from, each game seeds it."""
 
-    def __init__(self, scope: Scope, state: tuple[int, ...]) -> None:
-        super().__init__(scope, state or [0], WORDS + 1, is_seeded=not state)
+    def __init__(self, scope: Scope, state: tuple[int, ...] = (), place: int = 0) -> None:
+        super().__init__(scope, state or [0], WORDS + 1)
+        self._is_seeded, self._place = not state, place
+
+    def region(self, part: int) -> Region:
+        return super().region(part)._replace(is_seeded=self._is_seeded, generator=self._place)
 
     def stored_as(self, part: object) -> str:
         return "uint32"

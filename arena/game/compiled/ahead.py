@@ -1,48 +1,75 @@
-"""Compiles nodes' loops in other processes, since Numba uses one core. They hand them over through the cache.
+"""Compiles what some matchups need, on all cores. Numba uses only one, so helper processes fill the cache too.
 
-Nothing waits for them. The games take the loops from the first to the last, and compile whatever is not yet there,
-while the helpers work from the last to the first.
+This process goes through the work from the start, and the helpers from the end, where the longest piece is.
 """
 
-import json
 import os
+import pickle
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from functools import partial
 
-from arena.compiler.program import NodeLoop
-from arena.game.compiled.cache import PACKAGE, is_cached, node_loop
+from arena.game.compiled import beginning, branching, twister
+from arena.game.compiled.cache import PACKAGE, NotCompiled, engine_loop, is_cached, node_loop
+from arena.game.compiled.driver import play_games
+from arena.game.compiled.engine import compile_dealing, compile_driver
+from arena.game.compiled.moves import move_for
+from arena.game.matchup import Matchup
+from arena.game.needs import needs_of
+from arena.trees.layout import Way
 
-SECONDS_TO_START = 1.5
+SECONDS_TO_START = 1.0
 """For a helper to import Numba and warm it up. Each must have at least this much to do."""
+SECONDS_FOR_THE_ENGINE = 3.0
+Job = Callable[[], object]
 
 
 @contextmanager
-def compiling_ahead(loops: Iterable[NodeLoop], cores: int) -> Iterator[None]:
-    missing = [loop for loop in dict.fromkeys(loops) if not is_cached(loop.source)][::-1]
-    helpers = min(cores - 1, int(sum(loop.seconds_to_compile for loop in missing) / SECONDS_TO_START) - 1)
+def compiling_ahead(matchups: Sequence[Matchup], cores: int) -> Iterator[Job]:
+    """Gives this process's share. Where helpers would not pay there is none, and the games compile what they need."""
+    programs = {id(blueprint): blueprint.program for each in matchups for _, blueprint in each.contenders}
+    nodes = [node for program in programs.values() if program for node in program.parts]
+    missing = [loop for loop in dict.fromkeys(node.loop for node in nodes) if loop and not is_cached(loop.source)]
+    jobs: list[Job] = [partial(node_loop, loop.source) for loop in missing]
+    seconds = sum(loop.seconds_to_compile for loop in missing)
+    if cores > 1 and not is_cached(play_games):
+        needs = dict.fromkeys(each._replace(is_recorded=True) for matchup in matchups for each in needs_of(matchup))
+        loops = [branching.draw] * any(node.way is Way.DRAW for node in nodes)
+        loops += [beginning.forget] * any(node.remembers for node in nodes)
+        loops += [twister.draw_number, twister.seed_generators] * any(node.draws for node in nodes)
+        bare = replace(matchups[0], wumpus_trees=(), hunter_trees=())
+        first = [partial(compile_dealing, bare), *(partial(move_for, each) for each in needs)]
+        jobs = [*first, *jobs, *(partial(engine_loop, loop) for loop in loops), partial(compile_driver, bare)]
+        seconds += SECONDS_FOR_THE_ENGINE
+    helpers = min(cores - 1, int(seconds / SECONDS_TO_START) - 1)
     with ExitStack() as running:
-        for first in range(helpers):
+        for number in range(helpers):
             with suppress(OSError):
-                helper = running.enter_context(_helper([loop.source for loop in missing[first::helpers]]))
-                running.callback(helper.kill)
-        yield
+                running.callback(running.enter_context(_helper(jobs[::-1][number::helpers])).kill)
+        yield partial(_do, jobs if helpers > 0 else [])
 
 
-def _helper(sources: list[str]) -> subprocess.Popen[bytes]:
+def _do(jobs: list[Job]) -> None:
+    for job in jobs:
+        with suppress(NotCompiled):  # its games will be played in Python
+            job()
+
+
+def _helper(jobs: list[Job]) -> subprocess.Popen[bytes]:
     """With -P, a student's `random.py` in the working folder is not taken for Python's."""
     paths = os.pathsep.join(filter(None, [str(PACKAGE.parent), os.environ.get("PYTHONPATH")]))
     with tempfile.TemporaryFile() as work:
-        work.write(json.dumps(sources).encode())
+        pickle.dump(jobs, work)
         work.seek(0)
-        silent = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        command = [sys.executable, "-P", "-m", __name__]
-        return subprocess.Popen(command, stdin=work, env=os.environ | {"PYTHONPATH": paths}, **silent)
+        command, nowhere = [sys.executable, "-P", "-m", __name__], subprocess.DEVNULL
+        return subprocess.Popen(
+            command, stdin=work, stdout=nowhere, stderr=nowhere, env=os.environ | {"PYTHONPATH": paths}
+        )
 
 
 if __name__ == "__main__":
-    for source in json.load(sys.stdin):
-        if not is_cached(source):
-            node_loop(source)
+    _do(pickle.load(sys.stdin.buffer))

@@ -62,17 +62,17 @@ def call(function: Callable[..., None], *arguments: object) -> None:
     """The function is compiled for the types of the arguments of its first call. It runs without the GIL."""
     if function not in _ENTRY_POINTS:
         signature = tuple(map(numba.typeof, arguments))
-        sources = _digest(_with_imports([Path(function.__code__.co_filename)]))
         compiled = _compiled(
-            f"{function.__name__}_{sources}",
+            _name_of(function),
             lambda cached: numba.njit([signature], cache=cached, nogil=True, **primitives.OPTIONS)(function),
         )
         _ENTRY_POINTS[function] = compiled.overloads[signature].entry_point
     _ENTRY_POINTS[function](*arguments)
 
 
-def is_cached(source: str) -> bool:
-    return (folder() / _name_of(source) / "seal").exists()
+def is_cached(code: str | Callable[..., None]) -> bool:
+    """A node's loop, or a function for `call`."""
+    return (folder() / _name_of(code) / "seal").exists()
 
 
 def node_loop(source: str) -> Loop:
@@ -140,8 +140,11 @@ def folder() -> Path:
     return cache_folder() / _digest(_with_imports(Path(__file__).parent.glob("*.py")), versions)
 
 
-def _name_of(source: str) -> str:
-    return f"node_{hashlib.sha256(source.encode()).hexdigest()[:24]}"
+@cache
+def _name_of(code: str | Callable[..., None]) -> str:
+    if isinstance(code, str):
+        return f"node_{hashlib.sha256(code.encode()).hexdigest()[:24]}"
+    return f"{code.__name__}_{_digest(_with_imports([Path(code.__code__.co_filename)]))}"
 
 
 def _loop(function: Callable[..., object], cached: bool) -> Loop:

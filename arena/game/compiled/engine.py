@@ -17,7 +17,7 @@ from arena.game.compiled.map_tables import tables
 from arena.game.compiled.memory import Memory
 from arena.game.compiled.moves import move_for
 from arena.game.compiled.tile import CHARACTER, LANES, LUCK, TILE, allocate
-from arena.game.compiled.unsure import UNSETTLED, settled
+from arena.game.compiled.unsure import COLUMNS, UNSETTLED, settled
 from arena.game.dealing import deal
 from arena.game.log import HELD, MOVE, MOVES_PER_PIECE, Moves, Record, TurnLog, new_pieces, pack
 from arena.game.matchup import ERRORS, NONE, Matchup, Outcome, Results
@@ -134,12 +134,11 @@ class CompiledMatch:
         tile["first_game"], tile["pause_after"], tile["streams"] = self.games.start, pause_after, len(luck)
         memory = self._memory(tile, arrays["everyone"])  # noqa: F841  (the tile holds only its addresses)
         tile["wumpuses"], tile["characters"], tile["is_timed"] = matchup.wumpuses, matchup.characters, self.is_timed
-        columns = results.turns, results.outcomes, results.captors, results.capture_turns, results.capture_cells
         counted_at = self.counted_at = np.concatenate(
             [first + tree.counted_at for first, tree in zip(self.first_calls, self.trees, strict=False)]
         )
         while True:
-            call(play_games, tiles, calls, tuple(self.deal), columns, self.halt)
+            call(play_games, tiles, calls, tuple(self.deal), _columns(results), self.halt)
             results.visits, results.fogged = calls["visits"][counted_at], calls["fogged"][counted_at]
             yield results
             if self.halt[0] or not tile["in_flight"]:
@@ -154,7 +153,7 @@ class CompiledMatch:
             if (set_up := programs[seat.tree].set_up) and set_up.loop:
                 me["set_up"], me["set_up_node"] = node_loop(set_up.loop.source).address, len(programs[seat.tree].nodes)
         entries = [(seat.is_hunter, contenders[seat.tree].source) for seat in seats]
-        memory = Memory([programs[seat.tree].parts for seat in seats], entries)
+        memory = Memory([programs[seat.tree] for seat in seats], entries)
         memory.give_to(tile, everyone)
         return memory
 
@@ -194,6 +193,20 @@ def prepare(me: np.void, needs: Needs) -> None:
     me["before_walk"], me["after_walk"] = move_for(needs)
     if needs.eyes:
         me["range_squared"], me["cosine_squared"] = needs.eyes
+
+
+def compile_driver(matchup: Matchup) -> None:
+    """By playing no games. The matchup needs no trees."""
+    cells, columns = tuple(deal(matchup, range(0))), _columns(Results.blank(matchup, 0))
+    call(play_games, allocate(TILE, 1), np.zeros(0, CALL), cells, columns, np.ones(1, np.bool_))
+
+
+def compile_dealing(matchup: Matchup) -> None:
+    deal(matchup, range(0), partial(call, deal_keys), partial(call, deal_cells))
+
+
+def _columns(results: Results) -> tuple[object, ...]:
+    return tuple(getattr(results, name) for name in COLUMNS)
 
 
 def _offsets(sizes: list[int]) -> list[int]:

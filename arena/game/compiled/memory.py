@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.compiler.program import CompiledNode
+from arena.compiler.program import Program
 from arena.compiler.variables import Region, Scope
 from arena.game.compiled import beginning, twister
 from arena.game.compiled.cache import engine_loop
@@ -21,17 +21,24 @@ PER_GAME = (Scope.OWN, Scope.TEAM, Scope.GAME)
 class Memory:
     """It must outlive the records that it has been given to, which hold only addresses."""
 
-    def __init__(self, trees: Sequence[Sequence[CompiledNode]], entries: Sequence[Hashable]) -> None:
-        """For each character: its nodes, and what is equal among the teammates that play one entry."""
+    def __init__(self, programs: Sequence[Program], entries: Sequence[Hashable]) -> None:
+        """For each character: its tree, and what is equal among the teammates that play one entry."""
         self._regions: dict[Hashable, tuple[int, Region]] = {}
         """Each with the first character that uses it."""
         self._keys = [
             [
                 [self._add(region, seat, entry, (number, serial)) for serial, region in enumerate(node.regions)]
-                for number, node in enumerate(nodes)
+                for number, node in enumerate(program.parts)
             ]
-            for seat, (nodes, entry) in enumerate(zip(trees, entries, strict=True))
+            for seat, (program, entry) in enumerate(zip(programs, entries, strict=True))
         ]
+        reached = (
+            name or (entry, place)
+            for entry, tree in zip(entries, programs, strict=True)
+            for place, name in enumerate(tree.generators)
+        )
+        self._entries, self._numbers = entries, {each: number for number, each in enumerate(dict.fromkeys(reached), 1)}
+        """Of the generators that the entries' code reaches. `from random import choice` reaches the module's."""
         in_games = sum(_stride(region) for _, region in self._regions.values() if region.scope in PER_GAME)
         self.lanes = max(1, min(LANES_WITH_ARRAYS, MOST_BYTES // in_games)) if in_games else LANES
         starts = np.cumsum([0, *(self._size(region) for _, region in self._regions.values())]).tolist()
@@ -53,9 +60,13 @@ class Memory:
         for key, (seat, region) in self._regions.items():
             if region.scope in PER_GAME:
                 who = everyone["who"][seat] if region.scope is Scope.OWN else NOBODY
+                generator = {Scope.GAME: "random", Scope.TEAM: (self._entries[seat], region.generator)}.get(
+                    region.scope
+                )
+                seed = (who, self._numbers.get(generator, 0)) if region.is_seeded else (UNSEEDED, 0)
                 sizes = np.dtype(region.dtype).itemsize, _stride(region)
                 image = _image(region), 0 if region.is_seeded else len(region.image.data)
-                fresh.append((self._addresses[key], *sizes, *image, who if region.is_seeded else UNSEEDED))
+                fresh.append((self._addresses[key], *sizes, *image, *seed))
         is_seeded = any(region.is_seeded for _, region in self._regions.values())
         loops = (
             (beginning.forget, fresh),

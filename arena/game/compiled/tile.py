@@ -104,10 +104,12 @@ LUCK = _record({"round": "i8", "purpose": "i8"}, {"turns": ("u2", (TURNS_PER_ROU
 """One stream of one character, kept for the four turns of a round."""
 
 
-FRESH = np.dtype([(name, "i8") for name in ("address", "item_bytes", "stride", "image", "image_bytes", "seeded_for")])
-"""A region that each game starts afresh. A column has no stride, and only a generator is seeded for someone."""
+FRESH = np.dtype(
+    [(name, "i8") for name in ("address", "item_bytes", "stride", "image", "image_bytes", "seeded_for", "number")]
+)
+"""A region that each game starts afresh. A column has no stride. A generator is seeded for a character, or else for
+NOBODY, and then by its number, if it has one."""
 NOBODY, UNSEEDED = -1, -2
-"""The generator of the `random` module is nobody's."""
 
 
 def allocate(kind: np.dtype[Any], count: int) -> NDArray[Any]:

@@ -86,7 +86,9 @@ def seed_generators(tile: Tile, _: Player, __: Player) -> None:
         for lane in lanes(tile):
             if is_new(tile, lane):
                 key0, key1, work = int64(tile.key0[lane]), int64(tile.key1[lane]), tile.seeding
-                _spread_key(work, count, _hashed(work, _spell(work + TEXT_AT, key0, key1, region.seeded_for)))
+                _spread_key(
+                    work, count, _hashed(work, _spell(work + TEXT_AT, key0, key1, region.seeded_for, region.number))
+                )
                 store(int64, work + STATES_AT, count, region.address + tile.home[lane] * region.stride, True)
                 count += 1
             if count == BATCH or (count and lane == tile.in_use - 1):
@@ -106,14 +108,16 @@ def _hand_out(work: int, count: int) -> None:
 
 
 @kernel
-def _spell(text: int, key0: int, key1: int, who: int) -> int:
-    """`repr((key0, key1))`, or for a character `repr((key0, key1, is_hunter, agent))`. Returns its length."""
+def _spell(text: int, key0: int, key1: int, who: int, number: int) -> int:
+    """The `repr` of the key, followed by `is_hunter, agent` or by the number, if any. Returns its length."""
     length = _digits(text, _comma(text, _digits(text, _put(text, 0, ord("(")), key0)), key1)
     if who != NOBODY:
         length = _comma(text, length)
         for letter in TRUE if who >> 15 else FALSE:
             length = _put(text, length, int64(letter))
         length = _digits(text, _comma(text, length), who & 0x7FFF)
+    if number:
+        length = _digits(text, _comma(text, length), number)
     return _put(text, length, ord(")"))
 
 
