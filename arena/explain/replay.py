@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from arena.entries.blueprint import examine
 from arena.errors import InputError, located
 from arena.game.dealing import deal
-from arena.game.log import Record, Spool
+from arena.game.log import LogOption, Spool
 from arena.game.matchup import ERRORS, NONE, ROLES, Contender, Fault, Outcome, Results
 from arena.game.plain import engine
 from arena.game.rules import RULES_VERSION
@@ -183,7 +183,7 @@ def _play(
     return played.results, partial(_recorded, played, record)
 
 
-def _recorded(played: Played, _spool: Record) -> Iterator[pa.Table]:
+def _recorded(played: Played, _spool: LogOption) -> Iterator[pa.Table]:
     """Holding the spool keeps its file."""
     yield MOVES_SCHEMA.empty_table()
     yield from played.moves()

@@ -41,11 +41,11 @@ class Spool:
                 yield file.read(length)
 
 
-Record = bool | Spool
+LogOption = bool | Spool
 """Whether moves are recorded; or for one long game, where."""
 
 
-def new_pieces(record: Record) -> list[bytes] | Spool:
+def new_pieces(record: LogOption) -> list[bytes] | Spool:
     if not isinstance(record, Spool):
         return []
     record.path.write_bytes(b"")  # a game may be played a second time

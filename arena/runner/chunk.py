@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from arena.game.log import Record
+from arena.game.log import LogOption
 from arena.game.matchup import Matchup, Results
 from arena.game.needs import pair_tables
 from arena.sandbox.pool import Halt
@@ -18,7 +18,7 @@ from arena.store.moves import moves_tables
 class Chunk(NamedTuple):
     matchup: Matchup
     games: range
-    record: Record
+    record: LogOption
     compiled: bool
 
 

@@ -16,7 +16,7 @@ import numpy.random  # noqa: F401  (now, and not in an entry's time)
 import psutil
 
 from arena.errors import InputError
-from arena.game.log import Record
+from arena.game.log import LogOption
 from arena.game.matchup import NONE, SEAT, Matchup, Results
 from arena.game.plain import engine
 from arena.trees.nodes import DecisionTreeNode
@@ -91,7 +91,7 @@ _activity: Any = None
 _transcript = Transcript()
 
 
-def play(matchup: Matchup, games: range, record: Record) -> tuple[Results, str]:
+def play(matchup: Matchup, games: range, record: LogOption) -> tuple[Results, str]:
     """With the start of what the entries printed."""
     try:
         return engine.play(matchup, games, record, _activity), _transcript.take()

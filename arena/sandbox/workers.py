@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from arena.entries.tree import TreeSource
 from arena.errors import InputError
-from arena.game.log import MOVES_PER_PIECE, Record
+from arena.game.log import MOVES_PER_PIECE, LogOption
 from arena.game.matchup import GAME, NONE, ROLES, SEAT, TURN, Contender, Matchup, Results, Stop
 from arena.sandbox import worker
 from arena.sandbox.pace import DECISIONS_PER_BUILD, Slow
@@ -55,11 +55,13 @@ class Workers:
             raise answer
         return answer  # type: ignore[no-any-return]
 
-    def play(self, matchup: Matchup, games: range, record: Record = False, halt: Halt | None = None) -> Results:
+    def play(self, matchup: Matchup, games: range, record: LogOption = False, halt: Halt | None = None) -> Results:
         """In the Python engine. If an entry is stopped, that game and the later ones are its errors."""
         return self._play(_packed(matchup), games, record, halt, self.limits.mean_milliseconds / 1000)
 
-    def _play(self, matchup: Matchup, games: range, record: Record, halt: Halt | None, mean_seconds: float) -> Results:
+    def _play(
+        self, matchup: Matchup, games: range, record: LogOption, halt: Halt | None, mean_seconds: float
+    ) -> Results:
         def tell(slow: Slow) -> None:
             self.on_slow(matchup, ROLES[slow.seat >= matchup.wumpuses], slow.seconds_each, slow.seconds_per_game)
 

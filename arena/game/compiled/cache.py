@@ -25,13 +25,12 @@ import numba
 import numpy as np
 from numba.core import event
 
-import arena
 from arena.cache_folder import cache_folder, locked
 from arena.game.compiled import addresses, primitives, walls
 from arena.game.rules import shows_through_fog
 
 T = TypeVar("T")
-PACKAGE = Path(arena.__file__).parent
+PACKAGE = Path(__file__).parents[2]
 _LOOP_GLOBALS = {
     **{name: getattr(primitives, name) for name in ("lanes", "select", "opaque", "c_function")},
     **{name: getattr(primitives, name) for name in ("character", "call_draw")},

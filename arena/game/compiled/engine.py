@@ -19,7 +19,7 @@ from arena.game.compiled.moves import move_for
 from arena.game.compiled.tile import CHARACTER, LANES, LUCK, TILE, allocate
 from arena.game.compiled.unsure import COLUMNS, UNSETTLED, settled
 from arena.game.dealing import deal
-from arena.game.log import HELD, MOVE, MOVES_PER_PIECE, Moves, Record, TurnLog, new_pieces, pack
+from arena.game.log import HELD, MOVE, MOVES_PER_PIECE, LogOption, Moves, TurnLog, new_pieces, pack
 from arena.game.matchup import ERRORS, NONE, Matchup, Outcome, Results
 from arena.game.needs import Needs, needs_of
 from arena.game.plain import engine as plain
@@ -34,9 +34,9 @@ NEVER = np.iinfo(np.int64).max
 def play(
     matchup: Matchup,
     games: range,
-    record: Record = False,
+    record: LogOption = False,
     halt: NDArray[np.bool_] | None = None,
-    in_python: Callable[[Matchup, range, Record], Results] = plain.play,
+    in_python: Callable[[Matchup, range, LogOption], Results] = plain.play,
 ) -> Results:
     """Releases the GIL while it plays. Setting `halt[0]` ends it within four turns, with results unfinished.
 
@@ -109,7 +109,7 @@ class CompiledMatch:
         results.log = names.log([], names.renumbered(moves))
         return results
 
-    def record_in_pieces(self, record: Record) -> Results:
+    def record_in_pieces(self, record: LogOption) -> Results:
         """One game, which may be too long to hold whole."""
         cursor, round_ = np.zeros(1, np.int64), TURNS_PER_ROUND * self.matchup.characters
         moves, packed, names = np.zeros(MOVES_PER_PIECE + round_, MOVE), new_pieces(record), _Names(self.outlines)

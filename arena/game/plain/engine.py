@@ -9,7 +9,7 @@ import numpy as np
 
 from arena.compiler.source import deciding_code
 from arena.game.dealing import deal
-from arena.game.log import HELD, MOVE, MOVES_PER_PIECE, Record, TurnLog, new_pieces, pack
+from arena.game.log import HELD, MOVE, MOVES_PER_PIECE, LogOption, TurnLog, new_pieces, pack
 from arena.game.matchup import EARLIER_TURNS, GAME, NONE, ROLES, SEAT, Fault, Matchup, Results
 from arena.game.plain.game import Game
 from arena.game.plain.luck import DealtLuck
@@ -22,7 +22,7 @@ from arena.usercode.shared_state import SharedState
 
 
 def play(
-    matchup: Matchup, games: range, record: Record = False, activity: MutableSequence[int] | None = None
+    matchup: Matchup, games: range, record: LogOption = False, activity: MutableSequence[int] | None = None
 ) -> Results:
     """`activity` is kept up to date, for another process to read."""
     recorder = Recorder(record) if record else None
@@ -109,7 +109,7 @@ def _describe_fault(game: int, turn: int, piece: Piece, error: BaseException) ->
 
 
 class Recorder(Visitor):
-    def __init__(self, record: Record = True) -> None:
+    def __init__(self, record: LogOption = True) -> None:
         self.entered = NONE
         self.rows: list[tuple[int, ...]] = []
         self.packed = new_pieces(record)
