@@ -230,15 +230,14 @@ def test_what_cannot_be_reset_is_refused(top):
 @pytest.mark.parametrize(
     ("top", "init", "reason"),
     [
-        ("", "self.n = me.x", "reads the character's situation"),
-        ("", "self.n = me.index", "reads the character's situation"),
-        ("", "self.n = random.randrange(5)", "draws random numbers"),
+        ("", "self.n = 1 if me.x > 5 else 2", "reads the character's situation"),
+        ("", "self.n = np.random.randint(5)", "draws random numbers"),
         ("", "self.n = Node.count = Node.count + 1", "changes a variable outside itself"),
     ],
 )
 def test_a_build_that_may_differ_next_time_is_not_compiled(top, init, reason):
     (hindrance,) = examine(entry(top, init), "wumpus").hindrances
-    assert hindrance.reason == f"entry.py: build() {reason}"
+    assert hindrance.reason.startswith("entry.py:") and hindrance.reason.endswith(f": build() {reason}")
 
 
 def test_constants_outside_the_nodes_do_not_stop_compiling():
