@@ -24,6 +24,11 @@ OPERATORS: dict[str, Callable[[Value, Value], Value]] = {
 
 
 class Arithmetic(Flow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.divisors: dict[Number, Number] = {}
+        """Of each remainder. An index such as `turn % len(route)` needs no check."""
+
     def compare(self, symbol: str, left: Value, right: Value) -> Condition:
         a, b, test = number(left), number(right), OPERATORS[symbol]
         if not isinstance(left, Number) and not isinstance(right, Number):
@@ -167,7 +172,9 @@ class Arithmetic(Flow):
         reach = size + max(-b.low, b.high)
         multiple = self.let(f"{quotient.name} * {_widened(b)}", int, -reach, reach)
         remainder = self.let(f"{_widened(a)} - {multiple.name}", int, -reach, reach).name
-        return self.let(remainder, int, min(0, b.low + 1), max(0, b.high - 1))
+        result = self.let(remainder, int, min(0, b.low + 1), max(0, b.high - 1))
+        self.divisors[result] = b
+        return result
 
     def _divide_reals(self, symbol: str, a: Number, b: Number) -> Number:
         """`fmod` takes the sign of the dividend, and Python's remainder that of the divisor."""

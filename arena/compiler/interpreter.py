@@ -16,7 +16,7 @@ from arena.compiler.comparisons import Comparisons
 from arena.compiler.containers import ALWAYS_MODELLED, Containers
 from arena.compiler.expressions import Expressions
 from arena.compiler.items import Items
-from arena.compiler.library import chance, world
+from arena.compiler.library import chance
 from arena.compiler.library.arrays import is_ndarray
 from arena.compiler.memory import Memory
 from arena.compiler.scopes import Closure, Definition, Frame, Generator, body_of
@@ -46,7 +46,7 @@ from arena.compiler.values import (
 from arena.compiler.variables import Scope, Variable
 from arena.trees.nodes import DecisionTreeNode
 from arena.usercode.ownership import is_users
-from arena.world import Sighting, cell_of
+from arena.world import Sighting
 
 MAX_CALL_DEPTH = 40
 LONGEST_CELL = 4
@@ -78,8 +78,6 @@ class Interpreter:
             return self._with_numbers(value) if len(value) <= LONGEST_CELL else value
         if type(value) is MyGenerator:
             return chance.generator(self, None)
-        if value is cell_of:
-            return world.cell_of
         if id(value) in self.memory.containers:
             return self.memory.containers[id(value)]
         if type(value) in ALWAYS_MODELLED:

@@ -13,7 +13,7 @@ from arena.compiler.values import Number, Value, View
 SIZE_CLASSES = (15, 10_000, 10_000_000, 2**31 - 1)
 LONGEST_UNROLLED = 16
 DEEPEST_UNROLLED = 3
-ROOMS = (8, 16, 64)
+LENGTHS = (8, 16, 64)
 Path = tuple[Value, ...]
 
 
@@ -32,30 +32,33 @@ class Padded:
     """A tuple of like items that is only indexed, as a route is. Its length is data too."""
 
     item: Hashable
-    room: int
+    length: int
 
 
-def shape(value: Value, known: Mapping[int, Hashable], depth: int = 0) -> Hashable:
-    """All that the generated code may assume about an attribute. `known` has some shapes by their value's id."""
+def shape(value: Value, known: Mapping[int, Hashable], room: int = 0, depth: int = 0) -> Hashable:
+    """All that the generated code may assume about an attribute. `known` has some shapes by their value's id.
+
+    Whole numbers up to `room` all have one shape.
+    """
     if id(value) in known:
         return known[id(value)]
     if type(value) is float:
         return float
     if type(value) is int and abs(value) <= SIZE_CLASSES[-1]:
-        size = next(size for size in SIZE_CLASSES if abs(value) <= size)
+        size = next(size for size in SIZE_CLASSES if max(abs(value), room) <= size)
         return Whole(-size if value < 0 else 0 if depth else min(value, 1), size)
     if type(value) is tuple and len(value) <= LONGEST_UNROLLED and depth < DEEPEST_UNROLLED:
-        return ShortTuple(tuple(shape(item, known, depth + 1) for item in value))
+        return ShortTuple(tuple(shape(item, known, room, depth + 1) for item in value))
     return Constant(value)
 
 
-def padded_shape(value: Value) -> Padded | None:
-    if type(value) is not tuple or not 0 < len(value) <= ROOMS[-1]:
+def padded_shape(value: Value, room: int) -> Padded | None:
+    if type(value) is not tuple or not 0 < len(value) <= LENGTHS[-1]:
         return None
-    shapes = {shape(item, {}, 1) for item in value}
+    shapes = {shape(item, {}, room, 1) for item in value}
     item, *others = [max(shapes)] if all(isinstance(each, Whole) and not each.low for each in shapes) else shapes
     is_data = all(isinstance(part, Whole) for part in (item.items if isinstance(item, ShortTuple) else [item]))
-    return Padded(item, next(room for room in ROOMS if len(value) <= room)) if is_data and not others else None
+    return Padded(item, next(length for length in LENGTHS if len(value) <= length)) if is_data and not others else None
 
 
 class Parameters:
@@ -80,8 +83,8 @@ class Parameters:
             case ShortTuple():
                 return tuple(self.declare(item, (*path, index)) for index, item in enumerate(of.items))
             case Padded():
-                items = tuple(self.declare(of.item, (*path, index)) for index in range(of.room))
-                return Route(items, self._integer((*path, len), Whole(1, of.room)))
+                items = tuple(self.declare(of.item, (*path, index)) for index in range(of.length))
+                return Route(items, self._integer((*path, len), Whole(1, of.length)))
         self._reals.append(path)
         return self.scalar(f"reals[{len(self._reals) - 1}]", float, 0, 0)
 

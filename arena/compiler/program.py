@@ -44,6 +44,12 @@ class CompiledNode(NamedTuple):
         return any(region.scope is Scope.DRAW for region in self.regions)
 
     @property
+    def indexes_by_the_board(self) -> bool:
+        """An index such as `y * me.grid + x` takes narrower numbers if the board is known."""
+        has_table = any(region.scope is Scope.TABLE for region in self.regions)
+        return has_table and bool(self.loop and self.loop.reads & {"tile.grid", "tile.width", "tile.height"})
+
+    @property
     def remembers(self) -> bool:
         """Whether a decision may depend on earlier ones. A generator's state counts."""
         return any(region.scope in (Scope.OWN, Scope.TEAM, Scope.GAME) for region in self.regions)

@@ -1,15 +1,20 @@
 """What a compiled method can read of its game. The engine's tile is laid out from the columns declared here."""
 
+from __future__ import annotations
+
 from collections.abc import Hashable, Mapping
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from arena.compiler.arithmetic import Arithmetic
-from arena.compiler.code import number
 from arena.compiler.geometry import Geometry
+from arena.compiler.library import world
 from arena.compiler.parameters import Parameters, Whole
-from arena.compiler.values import Builtin, Method, Obstacle, View
+from arena.compiler.values import Builtin, Method, Obstacle, Primitive, Value, View
 from arena.limits import MAX_GRID, MAX_NODES, MAX_TEAM, MAX_TURNS, MIN_GRID
 from arena.world import Character, cell_of
+
+if TYPE_CHECKING:
+    from arena.compiler.interpreter import Interpreter
 
 STATE_NUMBERS = "<states>"
 
@@ -49,6 +54,7 @@ class Setting(NamedTuple):
     states: tuple[str, ...]
     walls: bool = False
     eyes: bool = False
+    longest_side: int = MAX_GRID
 
 
 class Situation:
@@ -61,35 +67,35 @@ class Situation:
         characters: Mapping[int, View],
     ) -> None:
         self.math, self.parameters, self.setting, self.shapes = math, parameters, setting, shapes
-        self._known_values = {**characters, id(cell_of): Builtin(self.cell_of)}
+        self._known_values = {**characters, id(cell_of): world.cell_of}
         self.reads: set[str] = set()
         """The columns and tables that are read, such as `me.x`. The engine keeps up only what some node reads."""
         self.geometry = Geometry(self)
-        self._own: dict[str, Any] = {}
-        self._scalars: dict[str, Any] = {}
+        self._own: dict[str, Value] = {}
+        self._scalars: dict[str, Value] = {}
 
-    def own_attribute(self, name: str) -> Any:
+    def own_attribute(self, name: str) -> Value:
         if name not in self._own:
             self._own[name] = self.parameters.declare(self.shapes[name], (name,))
         return self._own[name]
 
-    def recognise(self, value: Any) -> Any:
+    def recognise(self, value: Value) -> Value:
         """The tree's characters, however they are reached: through a closure, say, or another node."""
         return self._known_values.get(id(value), value)
 
-    def column(self, record: str, name: str) -> Any:
+    def column(self, record: str, name: str) -> Value:
         _, low, high = (TILE_COLUMNS if record == "tile" else CHARACTER_COLUMNS)[name]
         self.reads.add(f"{record}.{name}")
         return self.math.let(f"{record}.{name}[lane]", int, low, high)
 
-    def scalar(self, name: str, low: int = 0, high: int = 2**52) -> Any:
+    def scalar(self, name: str, low: int = 0, high: int = 2**52) -> Value:
         """A field of the tile that all its games share; by default, the address of a table."""
         if name not in self._scalars:
             self.reads.add(f"tile.{name}")
             self._scalars[name] = self.parameters.scalar(f"tile.{name}", int, low, high)
         return self._scalars[name]
 
-    def read(self, view: View, attribute: str) -> Any:
+    def read(self, view: View, attribute: str) -> Value:
         math, role = self.math, view.role
         math.raise_if(math.negate(view.present))
         if role == "target" and attribute in ("x", "y", "open_steps"):
@@ -110,7 +116,7 @@ class Situation:
                 case "board":
                     return View("board")
                 case "grid" | "width" | "height":
-                    return self.scalar(attribute, MIN_GRID - 1, MAX_GRID)
+                    return self.scalar(attribute, MIN_GRID - 1, self.setting.longest_side)
                 case "open_steps":
                     return self.geometry.open_steps(*self._cell(role))
                 case _ if attribute in METHODS:
@@ -119,41 +125,28 @@ class Situation:
             return self._read_me(attribute)
         raise Obstacle(f"it reads {role}.{attribute}")
 
-    def cell_of(self, goal: Any) -> tuple[Any, Any]:
-        if isinstance(goal, View):
-            return self.read(goal, "x"), self.read(goal, "y")
-        if isinstance(goal, tuple | list) and len(goal) >= 2 and getattr(goal, "_fields", ("x", "y"))[:2] == ("x", "y"):
-            number(goal[0]), number(goal[1])
-            return goal[0], goal[1]
-        if (
-            type(goal).__getattribute__ is object.__getattribute__
-            and {"x", "y"} <= getattr(goal, "__dict__", {}).keys()
-        ):
-            return vars(goal)["x"], vars(goal)["y"]
-        raise Obstacle("it measures to something other than a character, a sighting or a pair")
-
-    def is_state(self, name: object) -> Any:
+    def is_state(self, name: object) -> Value:
         if name not in self.setting.states:
             return False
         state = self.parameters.declare(Whole(0, MAX_NODES), (STATE_NUMBERS, name))
         return self.math.compare("==", self.column("me", "state"), state)
 
-    def _cell(self, role: str) -> tuple[Any, Any]:
+    def _cell(self, role: str) -> tuple[Value, Value]:
         return self.column(RECORDS[role], "x"), self.column(RECORDS[role], "y")
 
-    def _known(self) -> Any:
+    def _known(self) -> Value:
         return self.math.compare("!=", self.column("tile", "known"), 0) if self.setting.fog else True
 
-    def _sees(self, goal: Any) -> Any:
-        is_target = isinstance(goal, View) and goal.role == "target"
-        if is_target and self.setting.eyes:
-            return self.math.compare("!=", self.column("tile", "in_view"), 0)
-        if self.setting.eyes or (isinstance(goal, View) and goal.role not in (*RECORDS, "sighting")):
+    def _sees(self, run: Interpreter, goal: Value) -> Value:
+        if goal == View("target"):
+            if self.setting.eyes:
+                return self.math.compare("!=", self.column("tile", "in_view"), 0)
+            return self.geometry.in_line(*self._cell("me"), *self._cell("target"))  # fog hides nothing that is in line
+        if self.setting.eyes:
             raise Obstacle("it asks whether it sees something other than its target")
-        # The fog hides nothing that is in line, so it need not be asked.
-        return self.geometry.in_line(*self._cell("me"), *(self._cell("target") if is_target else self.cell_of(goal)))
+        return run.call(world.is_in_line, goal)
 
-    def _read_me(self, attribute: str) -> Any:
+    def _read_me(self, attribute: str) -> Value:
         match attribute:
             case "heading" | "state_since":
                 return self.column("me", attribute)
@@ -164,7 +157,7 @@ class Situation:
             case "state":
                 return View("state") if self.setting.states else None
             case "sees":
-                return Builtin(self._sees)
+                return Primitive(lambda run, goal: run.each(goal, lambda one: self._sees(run, one)))
             case "mark":
                 return Builtin(lambda name: self.geometry.nearest_marked(*self._cell("me"), name))
         raise Obstacle(f"it reads me.{attribute}")

@@ -105,8 +105,9 @@ class TreeCompiler:
             # Users' code may have changed by the next tree, so only the built-in loops are kept for longer.
             self._known, self._known_at = {}, memory.revision
         attributes = {name: value for name, value in vars(node).items() if name not in NO_PARAMETERS}
-        plain = {name: shape(value, self.characters) for name, value in attributes.items()}
-        padded = plain | {name: found for name, value in attributes.items() if (found := padded_shape(value))}
+        room = getattr(node, "numbers_up_to", 0)
+        plain = {name: shape(value, self.characters, room) for name, value in attributes.items()}
+        padded = plain | {name: found for name, value in attributes.items() if (found := padded_shape(value, room))}
         kind = type(node), self.setting, len(place.children), *attributes
         variables = tuple(memory.variables.get(id(node), ()))
         known = self._known.get((kind, variables), {})

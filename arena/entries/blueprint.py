@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack, nullcontext
 from copy import copy
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from arena.board.board import Board
@@ -16,6 +16,7 @@ from arena.compiler.source import deciding_code
 from arena.compiler.start import Looked, Start
 from arena.compiler.tree import TreeCompiler
 from arena.compiler.values import Obstacle
+from arena.compiler.variables import Scope
 from arena.entries.stand_ins import StandIn
 from arena.entries.tree import Tree, TreeSource
 from arena.errors import InputError, blame, located
@@ -65,6 +66,16 @@ class Blueprint:
     def reads(self) -> frozenset[str]:
         """The columns and tables that its loops read."""
         return frozenset().union(*(loop.reads for loop in self.loops))
+
+    def without_tables(self) -> "Blueprint":
+        """For the Python engine, which has the entry's own."""
+        if not self.program or not any(node.regions for node in self.program.nodes):
+            return self
+        nodes = tuple(
+            node._replace(regions=tuple(each for each in node.regions if each.scope is not Scope.TABLE))
+            for node in self.program.nodes
+        )
+        return replace(self, program=self.program._replace(nodes=nodes))
 
     def numbered_as(self, other: "Blueprint") -> "Blueprint":
         """A run has one outline for a tree. Where build() gives it another shape, its nodes have no numbers."""
@@ -181,7 +192,12 @@ class Specimen:
             if code:
                 afterwards.callback(self._state.restore)
                 self._state.resume()
-            return TreeCompiler(places, self.me, self.target, setting, code, self._generators).compile(self._start)
+            compiler = partial(TreeCompiler, places, self.me, self.target, code=code, generators=self._generators)
+            outcomes = compiler(setting).compile(self._start)
+            if not any(isinstance(each, CompiledNode) and each.indexes_by_the_board for each in outcomes):
+                return outcomes
+            vars(self.me)["board_was_read"] = True
+            return compiler(setting._replace(longest_side=self.board.grid)).compile(self._start)
 
     def _hindrance(self, place: Place, obstacle: Obstacle) -> Hindrance:
         path, line = self.tree.path, place.line

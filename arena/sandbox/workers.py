@@ -132,7 +132,7 @@ def _code(sources: Iterable[TreeSource]) -> frozenset[object]:
 
 def _packed(matchup: Matchup) -> Matchup:
     wumpus, hunter = (
-        tuple(Contender(source.packed(), blueprint) for source, blueprint in side)
+        tuple(Contender(source.packed(), blueprint.without_tables()) for source, blueprint in side)
         for side in (matchup.wumpus_trees, matchup.hunter_trees)
     )
     return replace(matchup, wumpus_trees=wumpus, hunter_trees=hunter)

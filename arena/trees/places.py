@@ -20,6 +20,7 @@ class WithPlaces:
     """Keeps its places as numbers, so that one compiled loop serves any."""
 
     me: Character
+    numbers_up_to = MAX_GRID
 
     def keep(self, places: Sequence[Spot]) -> None:
         numbers = [(ord(place), 0, 0) if isinstance(place, str) else (0, *place) for place in places]

@@ -49,6 +49,8 @@ def bounded(run: Interpreter, value: Value, high: int = CAPACITY) -> Value:
 def position(run: Interpreter, index: Value, length: Value) -> Value:
     """Where `index`, which may count from the end, points."""
     math, index = run.math, whole.write(run, index)
+    if isinstance(length, Number) and length.low > 0 and math.divisors.get(index) == length:
+        return index
     index = math.select(math.compare("<", index, 0), math.binary("+", index, length), index)
     is_outside = math.either(math.compare("<", index, 0), math.compare(">=", index, length))
     math.raise_if(is_outside)

@@ -108,6 +108,11 @@ class Other(Model):
     in_line_with, is_floor = Character.in_line_with, Character.is_floor
 
 
+def is_in_line(goal: Value) -> Value:
+    """As `me.sees`, without eyes."""
+    return (not is_one_of(goal, Other) or goal.known) and ME.in_line_with(goal)
+
+
 def cell_of(goal: Value) -> tuple[Value, Value]:
     return (goal[0], goal[1]) if is_one_of(goal, tuple, list) else (goal.x, goal.y)
 
