@@ -22,12 +22,17 @@ from arena.search.trimming import with_states_in_use
 from arena.search.vocabulary import Vocabulary
 
 CLIMBS, CLIMB_LENGTH = 8, 32
-ROUNDS_PER_ERA = 8
+EARLY_ERAS, ROUNDS_PER_ERA = (1, 2, 4), 8
 """Each era has new games, so that no tree keeps its place by luck."""
 TURNS_IN_THE_FIRST_RUNG = 12_000
 CONTENDERS, NEAR = 4, 0.03
 """The best of so many niches, and of each size, play ever more games if they are this near to the best."""
-CANDIDATES_PER_DOUBLING = 2000
+FIRST_ERROR, TURNS_IN_THE_FIRST_TRIAL = 0.015, 2_000_000
+"""At first they play until their mean is known to this share, if that takes no more turns than these."""
+CANDIDATES_PER_STEP = 3000
+"""After every so many, they play as many games again."""
+LANES = 64
+"""The compiled engine takes as long for fewer games."""
 CURIOSITY = 0.3
 """How soon a niche that yields nothing gives way to a worse one."""
 ATTEMPTS = 10
@@ -83,8 +88,10 @@ class Evolution:
         self.track, self.words, self.max_nodes, self.allowance = track, words, max_nodes, allowance
         self.task, self.rng = track.task, Random(track.task.seed)
         self.archive = Archive()
-        self.first = 64 if self.task.opponents_compile else 4
+        self.first = LANES if self.task.opponents_compile else 4
         """The games of each matchup that a candidate plays at first."""
+        self.depth = self.first * FEWEST_RUNGS
+        """The games of each matchup that decide among the best trees."""
         self._seen: set[int] = set()
         self._climbs: Counter[Niche] = Counter()
         self._next_game = 0
@@ -98,7 +105,7 @@ class Evolution:
         """After Ctrl-C, the archive is still whole."""
         rounds = 0
         while self.allowance.used < 1:
-            if rounds % ROUNDS_PER_ERA == 1:
+            if rounds in EARLY_ERAS or (rounds and not rounds % ROUNDS_PER_ERA):
                 self._begin_era()
             rounds += 1
             climbs = self._plan()
@@ -112,18 +119,16 @@ class Evolution:
         self._next_game += count
         return range(self._next_game - count, self._next_game)
 
-    @property
-    def depth(self) -> int:
-        """The games of each matchup that decide among the best trees."""
-        return self.first * FEWEST_RUNGS << int(math.log2(1 + self.allowance.tried / CANDIDATES_PER_DOUBLING))
-
     def _begin_era(self) -> None:
-        ranked = self.archive.ranked
+        ranked, matchups = self.archive.ranked, self.task.matchups
+        best, effort = ranked[0], 1 + self.allowance.tried / CANDIDATES_PER_STEP
         if self.task.opponents_compile:
-            moves = sum(
-                mean * each.characters / 2 for mean, each in zip(ranked[0].means, self.task.matchups, strict=True)
-            )
-            self.first = 64 * min(max(round(TURNS_IN_THE_FIRST_RUNG / moves / 64), 1), 8)
+            turns = sum(mean * each.characters / 2 for mean, each in zip(best.means, matchups, strict=True))
+            self.first = LANES * min(max(round(TURNS_IN_THE_FIRST_RUNG / turns / LANES), 1), 8)
+            wanted = min(best.noise / FIRST_ERROR**2, TURNS_IN_THE_FIRST_TRIAL / turns)
+        else:
+            wanted = 0
+        self.depth = int(effort * max(wanted, self.first * FEWEST_RUNGS))
         leaders = dict.fromkeys(ranked[:CONTENDERS] + self.archive.front)
         contenders = [trial.tree for trial in leaders if trial.cost < ranked[0].cost + NEAR]
         self._renew([trial.tree for trial in self.archive.trials if trial.tree not in contenders], contenders)

@@ -1,13 +1,13 @@
 """The end of a search: the best tree of each size, with every decision earning its place."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
 from arena.entries.tree_spec import TreeSpec
 from arena.search.evolution import CONTENDERS, Archive, Evolution
 from arena.search.racing import FEWEST_RUNGS, Trial, standing_of
 from arena.search.task import Allowance, Unplayable
-from arena.search.trimming import with_states_in_use
+from arena.search.trimming import simpler
 
 SURE = 2
 """A decision stays only if it gains this many standard errors."""
@@ -57,8 +57,8 @@ class Pruner:
         return standing.lag > 0 and self.task.sign * (smaller.mean - trial.mean) > SURE * standing.error
 
     def cuts(self, trial: Trial) -> list[Trial]:
-        """Its smaller trees that have one decision less, the best first."""
-        trials = self._measure(list(dict.fromkeys(hoisted(trial.tree))), self.few)
+        """Its smaller trees that have one decision or one state less, the best first."""
+        trials = self._measure(list(dict.fromkeys(simpler(trial.tree))), self.few)
         return sorted((each for each in trials if each and each.size < trial.size), key=lambda each: each.cost)
 
     def _measure(self, trees: Sequence[TreeSpec], games: range) -> list[Trial | None]:
@@ -70,10 +70,3 @@ class Pruner:
         new = [tree for tree in trees if (tree, games) not in self._trials]
         self._trials |= {(tree, games): trial for tree, trial in zip(new, self.task.map(measure, new), strict=True)}
         return [self._trials[tree, games] for tree in trees]
-
-
-def hoisted(tree: TreeSpec) -> Iterator[TreeSpec]:
-    """The tree with one decision replaced by one of its branches, in every way."""
-    for number, node in enumerate(tree.nodes):
-        for child in node.children:
-            yield with_states_in_use(tree.replace(number, child))

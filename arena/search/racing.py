@@ -36,11 +36,16 @@ class Trial:
         self.mean = sum(self.means) / len(self.means)
         self.size = tree.size
         self.cost = sign * math.log(self.mean) + PRICE * self.size
-        self.hardest_first = sorted(range(len(self.means)), key=lambda index: -sign * self.means[index])
+        self.longest_first = sorted(range(len(self.means)), key=lambda index: -self.means[index])
 
     @cached_property
     def niche(self) -> Niche:
         return niche_of(self.tree, self.visits)
+
+    @property
+    def noise(self) -> float:
+        """The variance of one game of each matchup, as a share of the mean squared."""
+        return float(self.turns.mean(axis=0).var()) / self.mean**2
 
     @cached_property
     def long_game(self) -> int:
@@ -77,7 +82,7 @@ class Track:
         task, team, count = self.task, self.assembler.team(tree), first
         cap = min(best.long_game, task.max_turns)
         start = rng.randrange(first * (FEWEST_RUNGS - 1))
-        opener = best.hardest_first[0]
+        opener = best.longest_first[0]
         opening = task.play_one(opener, team, best.games[start : start + count], cap)
         if task.sign * math.log(int(opening.turns.sum()) / count / best.means[opener]) > math.log(HOPELESS):
             return None
@@ -85,7 +90,7 @@ class Track:
             return self.measure(tree, best.games[: first * FEWEST_RUNGS])
         while count < len(rival.games):
             standing = Standing(rival, tree.size, task.sign)
-            for index in best.hardest_first:
+            for index in best.longest_first:
                 games = rival.games[start : start + count]
                 scores = opening if (count, index) == (first, opener) else task.play_one(index, team, games, cap)
                 standing.add(scores.turns - np.minimum(rival.turns[index, start : start + count], cap))

@@ -4,19 +4,21 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from random import Random
 
+from arena.board.board import EXIT
 from arena.entries.tree import TreeSource
 from arena.entries.tree_spec import NodeSpec, TreeSpec
 from arena.errors import InputError, unknown
 from arena.search.assembly import Assembler
-from arena.search.pruning import hoisted
 from arena.search.racing import Track
 from arena.search.task import Task, Unplayable
-from arena.search.trimming import with_states_in_use
+from arena.search.trimming import simpler, with_states_in_use
 from arena.search.values import Values
 from arena.search.vocabulary import CHANGE, KEEP, LEAF, Kind, Vocabulary, name_of
 from arena.trees.mob import MOB_LEAVES
+from arena.trees.places import AtExit, Leave, MoveToExit
 
 MOB_STATES = {leaf.__name__: leaf().name for leaf in MOB_LEAVES}
+FOR_EXITS = tuple(kind.__name__ for kind in (AtExit, Leave, MoveToExit))
 SAMPLES = 12
 """Of each node, with random arguments. They show whether it can be used, and compile it before the clock starts."""
 
@@ -34,6 +36,8 @@ class Setup:
         """`use` is empty for the whole catalogue."""
         wanted, banned = self._named(use), self._named(without)
         names = [name for name in wanted or self._named(self.catalogue) if name not in banned]
+        if not wanted and not any(EXIT in board.marks for board in self.task.boards):
+            names = [name for name in names if name not in FOR_EXITS]
         if MOB_STATES.keys() & wanted:
             names.append(CHANGE)
         sizes = [(each.wumpuses, each.hunters)[:: self.task.sign] for each in self.task.matchups]
@@ -80,7 +84,7 @@ class Setup:
         states = {name: adapt(root) for name, root in tree.states.items() if has_states}
         start = with_states_in_use(self.frame.edit(tree=adapt(tree.tree), states=states, target=tree.target))
         while start.size > max_nodes:
-            smaller = [each for each in hoisted(start) if each.size < start.size]
+            smaller = [each for each in simpler(start) if each.size < start.size]
             start = max(smaller, key=lambda each: each.size, default=self.frame.edit(tree=stopgap))
         return start
 

@@ -1,9 +1,10 @@
-"""Taking from a tree what can make no difference to any game that it played."""
+"""Making a tree smaller."""
 
 from collections.abc import Iterator, Sequence
+from itertools import permutations
 
 from arena.entries.tree_spec import NodeSpec, TreeSpec
-from arena.search.vocabulary import CHANGE, IS_STATE, KEEP, name_of, state_of
+from arena.search.vocabulary import CHANGE, IS_STATE, KEEP, literal, name_of, state_of
 
 
 def trimmed(tree: TreeSpec, visits: Sequence[int]) -> TreeSpec:
@@ -50,3 +51,21 @@ def with_states_in_use(tree: TreeSpec) -> TreeSpec:
 
     kept = {name: settled(root) for name, root in states.items()} if len(states) > 1 else {}
     return tree.edit(tree=settled(tree.tree), states=kept)
+
+
+def simpler(tree: TreeSpec) -> Iterator[TreeSpec]:
+    """The tree with a decision replaced by one of its branches, or a state by another, in every way."""
+    for number, node in enumerate(tree.nodes):
+        for child in node.children:
+            yield with_states_in_use(tree.replace(number, child))
+    for old, new in permutations(tree.states, 2):
+        names = dict.fromkeys(new if name == old else name for name in tree.states)
+        states = {name: _renamed(tree.states[name], old, new) for name in names}
+        yield with_states_in_use(tree.edit(tree=_renamed(tree.tree, old, new), states=states))
+
+
+def _renamed(node: NodeSpec, old: str, new: str) -> NodeSpec:
+    children = [_renamed(child, old, new) for child in node.children]
+    if (name := name_of(node.call)) in (CHANGE, IS_STATE) and state_of(node.call) == old:
+        return NodeSpec(f"{name}({literal(new)})", *children)
+    return node.with_children(*children)

@@ -42,7 +42,7 @@ class Kind(NamedTuple):
         shown: list[str] = []
         for position, name in enumerate(self.parameters):
             if name in given:
-                shown.append(_literal(given[name]) if position == len(shown) else f"{name}={_literal(given[name])}")
+                shown.append(literal(given[name]) if position == len(shown) else f"{name}={literal(given[name])}")
         return f"{self.name}({', '.join(shown)})" if shown else self.name
 
     def arguments(self, call: str, params: Mapping[str, object]) -> Arguments:
@@ -82,7 +82,7 @@ def _guessed(parameter: inspect.Parameter) -> Range:
     return USUAL if parameter.default is parameter.empty else ()
 
 
-def _literal(value: object) -> str:
+def literal(value: object) -> str:
     return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else repr(value)
 
 

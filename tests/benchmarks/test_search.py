@@ -1,6 +1,6 @@
 """What `evolve` and `tune` find, over five seeds and on fresh games. The peers get five times the CPU time.
 
-The search's constants were chosen on `contest` alone.
+The search's constants were chosen on `contest` and "a hunter" alone.
 """
 
 import statistics
@@ -28,6 +28,7 @@ EVOLVING = {
     "a pack": ("wumpus", {"wumpuses": "driver", "hunters": "coward", "teams": "2v2", "grids": 12, "fog": 2}),
     "a maze": ("wumpus", {"wumpuses": "standard", "hunters": ["random", "hider"], "maps": "maze", "fog": 3}),
     "a hunter": ("hunter", {"wumpuses": ["driver+blocker", "tracker"], "teams": "3v1", "grids": 8, "fog": 2}),
+    "a hunter in rooms": ("hunter", {"wumpuses": ["chaser", "smell(8)"], "maps": "rooms", "teams": "3v1"}),
 }
 FORGETFUL = """
 params: {doze: 0.0, radius: 3, memory: 12, stray: 0.5}

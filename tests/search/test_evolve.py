@@ -12,9 +12,8 @@ from arena.api.searching import LocalArena, local_arena
 from arena.progress import Progress
 from arena.search.evolution import Evolution
 from arena.search.mutation import Mutator
-from arena.search.pruning import hoisted
 from arena.search.task import Unplayable
-from arena.search.trimming import with_states_in_use
+from arena.search.trimming import simpler, with_states_in_use
 from arena.settings.request import make_request
 
 FEW = "IsColocated,IsVisible,IsWithin,RandomDecision,Grab,MoveToward,Search,Wait"
@@ -84,7 +83,7 @@ def test_every_branch_is_taken_and_makes_a_difference():
         wumpuses=["stalker", "tracker", "mob"], budget=600, use=f"{FEW},KeepState,ChangeState", **rules
     )
     for tree in evolved.trees:
-        cuts = [cut.edit(name=f"cut{number}") for number, cut in enumerate(hoisted(tree))]
+        cuts = [cut.edit(name=f"cut{number}") for number, cut in enumerate(simpler(tree))]
         run = arena.tournament(wumpuses=[tree, *cuts], record=0, **rules)
         assert run.nodes.query("tree == 'best'").visits.min() > 0
         assert (run.summary.mean_turns[1:] > run.summary.mean_turns[0]).all()
