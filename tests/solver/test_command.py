@@ -28,7 +28,7 @@ def test_it_prints_a_table_and_writes_the_figures(cli):
         assert text in result.stdout
     assert "100%" in result.stderr
     assert pd.read_csv("out/exact.csv", keep_default_na=False).to_dict("records") == [
-        {"wumpus": "standard", "hunter": "random", "grid": 8, "teams": "1v1", "capture_rate": 1}
+        {"wumpus": "standard", "hunter": "random", "grid": 8, "teams": "1v1", "capture_rate": 1, "exit_rate": 0}
         | {"mean_turns": pytest.approx(18.729921), "median_turns": 13, "p90_turns": 42}
         | {"best_mean_turns": pytest.approx(6.199417), "efficiency": pytest.approx(6.199417 / 18.729921)}
         | {"status": "ok", "seed": 0, "max_turns": 1000, "hold": True, "fog": "", "start": "", "rules_version": 1}
@@ -53,7 +53,7 @@ REFUSALS = [
     (["-w", "impure.py"], "impure remembers (Counter)"),
     (["-H", "impure.py"], "impure remembers"),
     (["--teams", "2v1"], "teams 2v1 can't be solved"),
-    (["--grid", "10000"], "a 10,000×10,000 grid is too large"),
+    (["--grid", "10000"], "the 10,000×10,000 grid is too large"),
     (["-w", "steep.yaml"], "steep: Steep raises an error with the Wumpus at 0,0 and the hunter at 0,1"),
     (["-H", "later.yaml"], "later: Steep raises an error on turn 7 with"),
 ]
