@@ -85,7 +85,7 @@ class Character(Ported, fields=["name", "x", "y"]):
         """The steps that no wall blocks."""
         return self.board.open_steps(self.x, self.y)
 
-    def is_floor(self, x: int, y: int) -> bool:
+    def is_floor(self, x: float, y: float) -> bool:
         return self.board.is_floor(x, y)
 
     def mark(self, name: str | int) -> Cell:
@@ -116,7 +116,7 @@ class Character(Ported, fields=["name", "x", "y"]):
         if not getattr(goal, "known", True):
             return False
         x, y = cell_of(goal)
-        return in_view(self.board, self.eyes, self.heading, self.x, self.y, x, y)
+        return in_view(self.board, self.eyes, self.heading, *cell_of(self), x, y)
 
 
 Goal = Character | Sighting | Sequence[int]

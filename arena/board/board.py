@@ -94,7 +94,7 @@ class Board:
     def nearest_floor(self, cell: Cell) -> Cell:
         return cell
 
-    def nearest_marked(self, x: int, y: int, mark: str) -> Cell:
+    def nearest_marked(self, x: float, y: float, mark: str) -> Cell:
         """Of equally near cells, the first in reading order."""
         return min(self.marked(mark), key=lambda cell: self.distance(x, y, *cell))
 
@@ -107,29 +107,29 @@ class Board:
     def is_exit(self, x: int, y: int) -> bool:
         return bool(self.rows) and self.rows[y][x] == EXIT
 
-    def is_floor(self, x: int, y: int) -> bool:
+    def is_floor(self, x: float, y: float) -> bool:
         return 0 <= x < self.width and 0 <= y < self.height
 
-    def open_steps(self, x: int, y: int) -> int:
+    def open_steps(self, x: float, y: float) -> int:
         return steps_inside(x, y, self.width - 1)
 
-    def passage_steps(self, x: int, y: int) -> int:
+    def passage_steps(self, x: float, y: float) -> int:
         """On a map with walls, the steps along a tree that spans the floor."""
         raise NotImplementedError
 
-    def distance(self, x: int, y: int, to_x: int, to_y: int) -> float:
+    def distance(self, x: float, y: float, to_x: float, to_y: float) -> float:
         """The length of the shortest walk."""
         return manhattan(to_x - x, to_y - y)
 
-    def in_line(self, x: int, y: int, to_x: int, to_y: int) -> bool:
+    def in_line(self, x: float, y: float, to_x: float, to_y: float) -> bool:
         """In one row or column, with only floor between."""
         return aligned(to_x - x, to_y - y)
 
-    def way(self, x: int, y: int, to_x: int, to_y: int) -> int:
+    def way(self, x: float, y: float, to_x: float, to_y: float) -> int:
         """The steps that shorten the walk; if `toward` gives any of them, only those."""
         return toward(to_x - x, to_y - y)
 
-    def way_out(self, x: int, y: int, to_x: int, to_y: int) -> int:
+    def way_out(self, x: float, y: float, to_x: float, to_y: float) -> int:
         """The steps that lengthen the walk."""
         return away(to_x - x, to_y - y)
 

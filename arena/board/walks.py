@@ -28,7 +28,7 @@ def measure_walks(
     return tail
 
 
-def in_line(dx: int, dy: int, number_gap: int, same_stretch: bool) -> bool:
+def in_line(dx: float, dy: float, number_gap: int, same_stretch: bool) -> bool:
     """A row has no wall between two cells whose numbers are as far apart as they are. A column has stretches."""
     return ((dy == 0) & (dx == number_gap)) | ((dx == 0) & same_stretch)
 

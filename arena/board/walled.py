@@ -34,7 +34,7 @@ class Walled(Board):
         return len(self.floor)
 
     @cached_property
-    def numbers(self) -> dict[tuple[int, int], int]:
+    def numbers(self) -> dict[tuple[float, float], int]:
         return {cell: number for number, cell in enumerate(self.floor)}
 
     @cached_property
@@ -83,7 +83,7 @@ class Walled(Board):
     def nearest_floor(self, cell: Cell) -> Cell:
         return min(self.floor, key=lambda floor: manhattan(floor.x - cell.x, floor.y - cell.y))
 
-    def nearest_marked(self, x: int, y: int, mark: str) -> Cell:
+    def nearest_marked(self, x: float, y: float, mark: str) -> Cell:
         return self.nearest_cells(mark)[self.numbers[x, y]]
 
     @cached_property
@@ -95,20 +95,20 @@ class Walled(Board):
         """Where a table over all pairs of floor cells is kept. It depends on the walls alone."""
         return cache_folder() / "maps" / f"{self._digest}.{kind}"
 
-    def is_floor(self, x: int, y: int) -> bool:
+    def is_floor(self, x: float, y: float) -> bool:
         return (x, y) in self.numbers
 
-    def open_steps(self, x: int, y: int) -> int:
+    def open_steps(self, x: float, y: float) -> int:
         return self.openings[self.numbers[x, y]]
 
-    def passage_steps(self, x: int, y: int) -> int:
+    def passage_steps(self, x: float, y: float) -> int:
         return self.passages[self.numbers[x, y]]
 
-    def distance(self, x: int, y: int, to_x: int, to_y: int) -> float:
+    def distance(self, x: float, y: float, to_x: float, to_y: float) -> float:
         here, there = self.numbers.get((x, y)), self.numbers.get((to_x, to_y))
         return super().distance(x, y, to_x, to_y) if here is None or there is None else self._walks_to(there)[here]
 
-    def in_line(self, x: int, y: int, to_x: int, to_y: int) -> bool:
+    def in_line(self, x: float, y: float, to_x: float, to_y: float) -> bool:
         if x != to_x and y != to_y:
             return False
         here, there = self.numbers.get((x, y)), self.numbers.get((to_x, to_y))
@@ -116,15 +116,15 @@ class Walled(Board):
             return False
         return in_line(to_x - x, to_y - y, there - here, self.stretches[here] == self.stretches[there])
 
-    def way(self, x: int, y: int, to_x: int, to_y: int) -> int:
+    def way(self, x: float, y: float, to_x: float, to_y: float) -> int:
         found = self._ways(x, y, to_x, to_y)
         return super().way(x, y, to_x, to_y) if found is None else found & ANY_STEP
 
-    def way_out(self, x: int, y: int, to_x: int, to_y: int) -> int:
+    def way_out(self, x: float, y: float, to_x: float, to_y: float) -> int:
         found = self._ways(x, y, to_x, to_y)
         return super().way_out(x, y, to_x, to_y) if found is None else found >> 4
 
-    def _ways(self, x: int, y: int, to_x: int, to_y: int) -> int | None:
+    def _ways(self, x: float, y: float, to_x: float, to_y: float) -> int | None:
         here, there = self.numbers.get((x, y)), self.numbers.get((to_x, to_y))
         if here is None or there is None:
             return None

@@ -58,6 +58,11 @@ class Blueprint:
     board: Board | None = None
     """The only board that it holds for; None if it holds for every open grid."""
 
+    @property
+    def is_pure(self) -> bool:
+        """Whether it is known to keep nothing and to draw nothing itself."""
+        return self.program is not None and not self.program.remembers
+
     @cached_property
     def loops(self) -> list[NodeLoop]:
         return [node.loop for node in self.program.nodes if node.loop] if self.program else []

@@ -25,9 +25,7 @@ def classes_in(module: ModuleType, imported: bool = False) -> dict[str, NodeClas
 
 
 _MODULES = decisions, chance, actions, places, states, mob
-BUILT_IN = {
-    name: kind for module in _MODULES for name, kind in classes_in(module).items() if kind is not places.WithPlaces
-}
+BUILT_IN = {name: kind for module in _MODULES for name, kind in classes_in(module).items()}
 _FOLDED = {name.casefold(): kind for name, kind in BUILT_IN.items()}
 
 

@@ -26,7 +26,7 @@ def draw(tile: Tile, me: Player, _: Player, integers: Sequence[int], reals: obje
         if _split(tile, node, upper, uint16(1), uint16(integers[3]), to, int16(TIED), otherwise):
             lower = stream_of(tile, me, integers[4])
             _split(tile, int16(TIED), lower, uint16(0), uint16(integers[5]), to, otherwise, otherwise)
-    return games  # type: ignore[no-any-return]
+    return games
 
 
 @kernel
@@ -36,7 +36,7 @@ def _split(tile: Tile, node: int, stream: Record, shift: int, cut: int, below: i
         here, drawn = tile.at[lane] == node, select(shift == 1, uint16(bits[lane] >> 1), bits[lane])
         tile.at[lane] = select(here, select(drawn < cut, below, select(drawn == cut, equal, above)), tile.at[lane])
         ties = int16(ties + (here & (drawn == cut)))
-    return ties  # type: ignore[no-any-return]
+    return ties
 
 
 def jump(tile: Tile, me: Player, _: Player, integers: Sequence[int], reals: object, node: int) -> int:
@@ -55,4 +55,4 @@ def jump(tile: Tile, me: Player, _: Player, integers: Sequence[int], reals: obje
         if KEEPS_STATE_SINCE:
             me.state_since[lane] = select(entered != state, int32(tile.clock[lane] + phase + 1), me.state_since[lane])
         games = int16(games + here)
-    return games  # type: ignore[no-any-return]
+    return games

@@ -149,7 +149,7 @@ def _name_of(code: str | Callable[..., None]) -> str:
 def _loop(function: Callable[..., object], cached: bool) -> Loop:
     signatures = primitives.TURN_LOOP, primitives.NODE_LOOP, primitives.DRAW
     signature = next(each for each in signatures if len(each.args) == function.__code__.co_argcount)
-    return numba.cfunc(signature, cache=cached, **primitives.OPTIONS)(function)  # type: ignore[no-any-return]
+    return numba.cfunc(signature, cache=cached, **primitives.OPTIONS)(function)
 
 
 def _with_imports(sources: Iterable[Path]) -> list[Path]:

@@ -14,7 +14,7 @@ Score = uint16
 @per_lane
 def of(tile: Tile) -> int:
     """What the other functions take as `board`, read once before a loop."""
-    return int16(tile.grid - 1)  # type: ignore[no-any-return]
+    return int16(tile.grid - 1)
 
 
 @per_lane
@@ -24,17 +24,17 @@ def in_line(me: Player, other: Player, lane: int) -> bool:
 
 @per_lane
 def distance(board: int, me: Player, other: Player, lane: int, wanted: bool) -> int:
-    return int16(manhattan(int16(other.x[lane] - me.x[lane]), int16(other.y[lane] - me.y[lane])))  # type: ignore[no-any-return]
+    return int16(manhattan(int16(other.x[lane] - me.x[lane]), int16(other.y[lane] - me.y[lane])))
 
 
 @per_lane
 def open_steps(board: int, me: Player, lane: int) -> int:
-    return int16(steps_inside(me.x[lane], me.y[lane], board))  # type: ignore[no-any-return]
+    return int16(steps_inside(me.x[lane], me.y[lane], board))
 
 
 @per_lane
 def number(board: int, me: Player, lane: int) -> int:
-    return me.y[lane] * (board + 1) + me.x[lane]  # type: ignore[no-any-return]
+    return me.y[lane] * (board + 1) + me.x[lane]
 
 
 @per_lane

@@ -141,18 +141,18 @@ def step(tile: Tile, me: Player, _: Player) -> None:
 
 @per_lane
 def _together(me: Player, target: Player, lane: int) -> bool:
-    return (me.x[lane] == target.x[lane]) & (me.y[lane] == target.y[lane])  # type: ignore[no-any-return]
+    return (me.x[lane] == target.x[lane]) & (me.y[lane] == target.y[lane])
 
 
 @per_lane
 def _shift(board: int, tile: Tile, me: Player, roll: int, lane: int) -> tuple[int, int]:
-    return pick_step(int16(tile.moves[lane] & geometry.open_steps(board, me, lane)), roll)  # type: ignore[no-any-return]
+    return pick_step(int16(tile.moves[lane] & geometry.open_steps(board, me, lane)), roll)
 
 
 @per_lane
 def _sees(tile: Tile, me: Player, other: Player, lane: int) -> bool:
     if not HAS_EYES:
-        return geometry.in_line(me, other, lane)  # type: ignore[no-any-return]
+        return geometry.in_line(me, other, lane)
     board, x, y, to_x, to_y = geometry.of(tile), me.x[lane], me.y[lane], other.x[lane], other.y[lane]
     if not in_cone(me.range_squared, me.cosine_squared, me.heading[lane], to_x - x, to_y - y):
         return False
@@ -160,4 +160,4 @@ def _sees(tile: Tile, me: Player, other: Player, lane: int) -> bool:
         geometry.in_line(me, other, lane), geometry.distance(board, me, other, lane, True), tile.fog
     ):
         return False
-    return geometry.is_clear(board, x, y, to_x, to_y)  # type: ignore[no-any-return]
+    return geometry.is_clear(board, x, y, to_x, to_y)

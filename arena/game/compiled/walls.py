@@ -35,18 +35,18 @@ def of(tile: Tile) -> Tables:
 @per_lane
 def word_at(cells: int, width: int, height: int, x: int, y: int) -> int:
     inside = (x >= 0) & (x < width) & (y >= 0) & (y < height)
-    return select(inside, look_up(uint32, cells, select(inside, y * width + x, int32(0))), uint32(0))  # type: ignore[no-any-return]
+    return select(inside, look_up(uint32, cells, select(inside, y * width + x, int32(0))), uint32(0))
 
 
 @per_lane
 def steps_of(word: int) -> int:
-    return int16(int16(word >> STEPS_SHIFT) & ANY_STEP)  # type: ignore[no-any-return]
+    return int16(int16(word >> STEPS_SHIFT) & ANY_STEP)
 
 
 @per_lane
 def pair(floor_count: int, here: int, there: int, wanted: bool) -> int:
     """Where two cells are in a table of pairs. Lanes that want no answer all read one item, which stays cached."""
-    return int64(select(wanted, uint32(uint32(uint16(there)) * uint32(floor_count)) + uint16(here), uint32(0)))  # type: ignore[no-any-return]
+    return int64(select(wanted, uint32(uint32(uint16(there)) * uint32(floor_count)) + uint16(here), uint32(0)))
 
 
 @per_lane
@@ -58,22 +58,22 @@ def words_in_line(dx: int, dy: int, here: int, there: int) -> bool:
 @per_lane
 def in_line(me: Player, other: Player, lane: int) -> bool:
     dx, dy = int16(other.x[lane] - me.x[lane]), int16(other.y[lane] - me.y[lane])
-    return words_in_line(dx, dy, me.word[lane], other.word[lane])  # type: ignore[no-any-return]
+    return words_in_line(dx, dy, me.word[lane], other.word[lane])
 
 
 @per_lane
 def distance(board: Tables, me: Player, other: Player, lane: int, wanted: bool) -> int:
-    return look_up(uint16, board.walks, pair(board.floor_count, me.word[lane], other.word[lane], wanted))  # type: ignore[no-any-return]
+    return look_up(uint16, board.walks, pair(board.floor_count, me.word[lane], other.word[lane], wanted))
 
 
 @per_lane
 def open_steps(board: Tables, me: Player, lane: int) -> int:
-    return steps_of(me.word[lane])  # type: ignore[no-any-return]
+    return steps_of(me.word[lane])
 
 
 @per_lane
 def number(board: Tables, me: Player, lane: int) -> int:
-    return uint16(me.word[lane])  # type: ignore[no-any-return]
+    return uint16(me.word[lane])
 
 
 @per_lane

@@ -27,7 +27,7 @@ def play(
     """`activity` is kept up to date, for another process to read."""
     recorder = Recorder(record) if record else None
     results = Match(matchup, games, recorder, activity).play()
-    results.log = recorder and recorder.log()
+    results.log = recorder.log() if recorder else None
     return results
 
 
@@ -88,7 +88,7 @@ class Match:
 
 
 def _keep(game: Game, results: Results, offset: int) -> None:
-    assert results.capture_cells is not None
+    assert results.capture_cells is not None and game.outcome is not None
     results.turns[offset], results.outcomes[offset] = game.turn, game.outcome
     for hunter in game.pieces:
         if hunter.capture:

@@ -46,10 +46,7 @@ class Game:
         # One spare count at the end, which is where the node number NONE points.
         self.visits = [[0] * (len(contender.blueprint.outline) + 1) for contender in matchup.contenders]
         self.fogged = [counts.copy() for counts in self.visits]
-        self.is_pure = all(
-            each.blueprint.program and not getattr(each.blueprint.program, "remembers", False)
-            for each in matchup.contenders
-        )
+        self.is_pure = all(each.blueprint.is_pure for each in matchup.contenders)
         self.number = self.turn = 0
         self.wumpuses: list[Piece] = []
         self.hunters: list[Piece] = []

@@ -44,7 +44,7 @@ class DealtLuck:
     def _draw(self, batch: int, window: int, seat: Seat, slot: int) -> Keys:
         where, who = self._keys_and_rounds(batch, window), identity(seat.is_hunter, seat.agent)
         upper, lower = (_by_turn(draw_luck(*where, who, stream)) for stream in draw_streams(slot))
-        return upper >> 1 << 16 | lower
+        return upper >> np.uint32(1) << np.uint32(16) | lower
 
     def _keys_and_rounds(self, batch: int, window: int) -> tuple[Keys, Keys, Keys]:
         key0, key1 = self._keys[:, batch * self._at_once : (batch + 1) * self._at_once, np.newaxis]

@@ -37,10 +37,7 @@ class Walker:
         self.visit = game.visitor.visit if game.visitor and overrides(game.visitor, Visitor, "visit") else None
         self.tree = loaded(self.contender.source, piece.is_hunter)
         # Even a tree that compiles may hold something that another tree of the matchup changes.
-        program = self.contender.blueprint.program
-        self.is_pure = bool(
-            program and not getattr(program, "remembers", False) and (not self.tree.code or game.is_pure)
-        )
+        self.is_pure = self.contender.blueprint.is_pure and (not self.tree.code or game.is_pure)
         """Whether one tree will do for every game."""
         self.layout: Layout = None  # type: ignore[assignment]
         self.place: Place = None  # type: ignore[assignment]
