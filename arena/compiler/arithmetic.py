@@ -8,7 +8,7 @@ from dataclasses import replace
 from arena.compiler.code import EXACT_IN_FLOAT64, storage
 from arena.compiler.code import number as number
 from arena.compiler.flow import Flow
-from arena.compiler.values import Condition, Number, Obstacle, Value, WouldRaise, fold
+from arena.compiler.values import Condition, Number, Obstacle, Value, WouldRaise, fold, is_number, is_scalar
 
 EXACT_IN_FLOAT32 = 2**24
 MAX_EXPONENT = 53
@@ -30,9 +30,14 @@ class Arithmetic(Flow):
         """Of each remainder. An index such as `turn % len(route)` needs no check."""
 
     def compare(self, symbol: str, left: Value, right: Value) -> Condition:
-        a, b, test = number(left), number(right), OPERATORS[symbol]
-        if not isinstance(left, Number) and not isinstance(right, Number):
+        test = OPERATORS[symbol]
+        if all(is_number(each) and not isinstance(each, Number) for each in (left, right)):
             return bool(test(left, right))
+        for huge, other in (left, right), (right, left):
+            if type(huge) is int and not is_scalar(huge):
+                self.doubt_if(self.negate(self.compare("<=", self.absolute(other), LARGEST)))
+                return bool(test(*(huge if each is huge else 0 for each in (left, right))))
+        a, b = number(left), number(right)
         if float not in (a.kind, b.kind):
             gaps = a.low - b.high, a.high - b.low
             outcomes = {test(gap, 0) for gap in (*gaps, min(max(0, gaps[0]), gaps[1]))}

@@ -7,11 +7,13 @@ from types import MethodType, ModuleType, SimpleNamespace
 from typing import TYPE_CHECKING
 
 from arena.compiler.attributes import FIELDS, in_class
+from arena.compiler.library.arrays import NumpyArray
 from arena.compiler.library.basics import Stored
-from arena.compiler.library.world import Other
+from arena.compiler.library.world import Copy, Name, Other
 from arena.compiler.shapes import constants_in
 from arena.compiler.values import (
     UNSET,
+    FrozenList,
     Model,
     Obstacle,
     Symbolic,
@@ -80,7 +82,7 @@ class Assignments:
         run = self.run
         if isinstance(container, Variable):
             return run.access.write(container, self._data(value, container), index)
-        if isinstance(index, slice):
+        if isinstance(index, slice) and not isinstance(container, NumpyArray):
             raise Obstacle(f"it assigns to a slice of {describe(container)}")
         if type(container) is dict and not run.containers.is_new(container):
             return run.each(index, lambda key: self._set_entry(container, key, value))  # type: ignore[no-any-return]
@@ -112,16 +114,19 @@ class Assignments:
     def _kept_in(self, variable: Variable, value: Value) -> Value:
         """A variable has room of its own for a container that is made in play, and takes a copy of it."""
         run = self.run
-        if not run.containers.is_new(value):
+        if not run.containers.is_new(value) or run.containers.is_thawed(value):
             room = isinstance(value, Stored) and value.original is None and self._room(variable, value)
             return value if room is value else self._data(value, variable)
         room = self._room(variable, value)
         if any(room is each for each in run.looped_over):
             raise Obstacle(f"it replaces {describe(room)} while it loops over it")
         run.call_special(room, "_refill", "", value)
+        rows = [row for row in value if run.containers.is_new(row)] if type(value) is list else []
         # Whatever still names the old container, or the original of the copy, would now part ways with Python.
         for name, held in list(self.math.names.items()):
-            if any(each is room or each is value for each in self._reached_from(held)):
+            if any(
+                each is room or each is value or any(each is row for row in rows) for each in self._reached_from(held)
+            ):
                 del self.math.names[name]
         return room
 
@@ -142,9 +147,11 @@ class Assignments:
         """The value as a variable can hold it, in any game and for whoever shares the variable."""
 
         def one(option: Value) -> Value:
-            if is_tuple(option):
+            if type(option := self.run.containers.frozen(option)) is FrozenList or is_tuple(option):
                 return from_fields(type(option), [self._data(field, variable) for field in option])
-            if is_number(option) or is_key(option) or (isinstance(option, Other) and variable.scope is Scope.SCRATCH):
+            if is_number(option) or is_key(option) or type(option) in (Name, Copy):
+                return option
+            if isinstance(option, Other) and variable.scope is Scope.SCRATCH:
                 return option
             if isinstance(option, View) and option.role in ("me", "target") and variable.scope is not Scope.TEAM:
                 return option

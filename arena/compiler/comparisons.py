@@ -71,7 +71,7 @@ class Comparisons:
             return self.truth(self.run.call_special(value, "__bool__", "tests"))
         if hasattr(type(value), "__len__"):
             return self.truth(self.run.items.length(value))
-        if isinstance(value, Model) and not value.is_record:
+        if isinstance(value, Model) and type(value) not in (world.Other, world.Copy, world.Name):
             raise Obstacle(f"it tests {describe(value)}")
         return True
 
@@ -113,10 +113,14 @@ class Comparisons:
             if isinstance(one, View) and other is not None and (data := self.run.as_data(one)) is not one:
                 return self.compare("==", data, other)
             if isinstance(one, world.Name):
-                if isinstance(other, world.Name) and one._texts is other._texts is world.NAMES:
+                if isinstance(other, world.Name) and type(one) is type(other) is world.Name:
                     return self.math.compare("==", one._number, other._number)
                 return world.of_name(self.run, one, OPERATORS["=="], other)
-            if one is None and isinstance(other, View | Stored | Number) and not isinstance(other, NumpyArray):
+            if (
+                one is None
+                and isinstance(other, View | Stored | Number | world.Copy)
+                and not isinstance(other, NumpyArray)
+            ):
                 return self._is(one, other)
         spreads = any(numpy_numbers.dtype_of(one) and (is_tuple(two) or _is_list(two)) for one, two in ((a, b), (b, a)))
         if not spreads and all(_is_simple(each) or _is_list(each) for each in (a, b)):

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, NoReturn
 
 from arena.compiler.library.arrays import Nested, NumpyArray, is_ndarray, levels
 from arena.compiler.library.basics import CAPACITY, Stored
-from arena.compiler.library.lists import Deque, List
+from arena.compiler.library.grids import Grid
+from arena.compiler.library.lists import Cycle, Deque, List
 from arena.compiler.library.mappings import Dictionary, Set, Tally
 from arena.compiler.parameters import LONGEST_UNROLLED
-from arena.compiler.values import Obstacle, Value, describe, is_key
+from arena.compiler.values import LONGEST_CELL, FrozenList, Obstacle, Value, describe, is_key
 from arena.compiler.variables import Scope
 
 if TYPE_CHECKING:
@@ -44,17 +45,21 @@ class Containers:
         self.run.call_special(model, "_refill", "", tuple(value) if type(value) is deque else value)
         return model
 
+    def frozen(self, value: Value) -> Value:
+        """A short list, such as `[x, y]`, is kept inside a container as a tuple is, and may then not change."""
+        return FrozenList(value) if self._is_cell(value) else value
+
+    def thawed(self, value: FrozenList) -> Value:
+        return self._noted(FrozenList, list(value))
+
+    def is_thawed(self, value: Value) -> bool:
+        return self.is_new(value) and self._new[id(value)][0] is FrozenList
+
     def collected(self, source: Value, kind: type = list) -> Value:
         """A new container of what a loop over `source` meets: for a dictionary, pairs."""
         run, site, path, depth = self.run, self._site(), self.math.path, self.math.depth
         if site in self.memory.varying:
-            model = self._scratch(site, kind())
-            run.call_special(model, "clear", "")
-            add = {list: "append", set: "add", dict: "__setitem__"}[kind]
-            run.items.iterate(
-                source, lambda item: run.call_special(model, add, "", *(item if kind is dict else [item]))
-            )
-            return model
+            return self._filled(site, source, kind)
         items: list[Value] = []
 
         def keep(item: Value) -> None:
@@ -67,6 +72,8 @@ class Containers:
         return self._noted(site, kind(items))
 
     def make_changeable(self, container: Value) -> NoReturn:
+        if self.is_thawed(container):
+            raise Obstacle("it changes a list that is kept inside a container")
         if self.is_new(container):
             self._vary(self._new[id(container)][0])
         if id(container) in self.memory.fixed:
@@ -85,13 +92,48 @@ class Containers:
             self._register_list(container, owners.scope(container))
         self.memory.restart()
 
+    def cycle(self, original: Value) -> Cycle:
+        model = self.memory.once(original, lambda: Cycle(original, self.memory.owners.scope(original)))
+        if any(id(source) in self.memory.containers for source in model.sources):
+            raise Obstacle("it cycles through a list that changes")
+        return model
+
     def like(self, key: Hashable, container: Value, scope: Scope) -> Stored:
         """The empty model, under this key, that can take the place of a container."""
+        rows = container if type(container) is list and not all(map(self._is_cell, container)) else ()
+        if isinstance(container, Grid) or (
+            rows and all(map(self._is_new_row, rows)) and len({*map(id, rows)}) == len(rows)
+        ):
+            return self.memory.once((Grid, key), lambda: Grid([], scope))
         kind = container.kind if isinstance(container, Stored) else type(container)
         maxlen = getattr(container, "maxlen", None)
         factory = getattr(container, "default_factory", None) or getattr(container, "_factory", None)
         empty = deque(maxlen=maxlen) if kind is deque else defaultdict(factory) if kind is defaultdict else kind()
         return self.memory.once((key, kind, maxlen, factory), lambda: MODELS[kind](empty, scope))
+
+    def _filled(self, site: Hashable, source: Value, kind: type) -> Value:
+        run, older = self.run, set(self._new)
+        is_grid = (Grid, site) in self.memory.varying
+        model = self._scratch(site, Grid([], Scope.SCRATCH) if is_grid else kind())
+
+        def add(item: Value) -> None:
+            is_row = kind is list and self._is_new_row(item) and id(item) not in older
+            if is_row != is_grid and not self._is_cell(item):
+                if is_grid:
+                    raise Obstacle("it makes a list of both lists and other things")
+                self._vary((Grid, site))
+            name = "_add" if is_grid else {list: "append", set: "add", dict: "__setitem__"}[kind]
+            run.call_special(model, name, "", *(item if kind is dict else [item]))
+
+        run.call_special(model, "clear", "")
+        run.items.iterate(source, add)
+        return model
+
+    def _is_new_row(self, value: Value) -> bool:
+        return self.is_new(value) and type(value) in (list, List)
+
+    def _is_cell(self, value: Value) -> bool:
+        return self.is_new(value) and type(value) is list and len(value) <= LONGEST_CELL
 
     def _register_list(self, container: list[Value], scope: Scope) -> None:
         *rows, items = levels(container)

@@ -16,6 +16,7 @@ from arena.compiler.values import (
     family,
     fields_of,
     from_fields,
+    is_scalar,
     options_of,
 )
 
@@ -122,7 +123,7 @@ class Flow(Code):
         if (fields := fields_of(yes)) is not None:
             pairs = zip(fields, fields_of(no) or (), strict=True)
             return from_fields(type(yes), [self.select(condition, *pair) for pair in pairs])
-        return self._select_number(condition, yes, no) if type(yes) in (bool, int, float, Number) else yes
+        return self._select_number(condition, yes, no) if is_scalar(yes) else yes
 
     def _select_number(self, condition: Number, yes: Value, no: Value) -> Value:
         a, b = number(yes), number(no)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import copy
+import itertools
 import math
 import operator
 import sys
@@ -13,8 +15,7 @@ from typing import TYPE_CHECKING
 
 from arena.compiler import numpy_numbers
 from arena.compiler.arithmetic import OPERATORS
-from arena.compiler.code import number
-from arena.compiler.library import arrays, mappings, numbers, sequences, text
+from arena.compiler.library import arrays, mappings, numbers, sequences, text, world
 from arena.compiler.library.basics import is_one_of
 from arena.compiler.scopes import Generator
 from arena.compiler.values import (
@@ -50,6 +51,8 @@ def binary(run: Interpreter, symbol: str, a: Value, b: Value) -> Value:
         return run.call(sequences.joined, a, b) if is_list[0] else (*a, *b)
     if symbol == "*" and is_list[0] and is_number(b) and not numpy_numbers.dtype_of(b):
         return run.call(sequences.repeated, a, b)
+    if symbol in mappings.SET_OPERATORS and all(is_one_of.write(run, each, set) for each in (a, b)):
+        return run.call(mappings.SET_OPERATORS[symbol], a, b)
     if type(a) is str and symbol == "%" and not is_plain(b):
         return text.made_by(run, operator.mod, a, b)
     if symbol == "+" and all(isinstance(each, str | text.Text | text.Name) for each in (a, b)):
@@ -82,7 +85,7 @@ def _sorted(run: Interpreter, items: Value, /, *, key: Value = None, reverse: Va
 @primitive
 def _next(run: Interpreter, items: Value, *default: Value) -> Value:
     if not isinstance(items, Generator):
-        raise Obstacle(f"it calls next() with {describe(items)}")
+        return run.call_special(items, "__next__", "calls next() with")
     return run.call(sequences.first, items, *default)
 
 
@@ -123,7 +126,10 @@ KNOWN: dict[Value, Value] = {
     all: sequences.all_,
     any: sequences.any_,
     bool: primitive(lambda run, value=False, /: run.comparisons.truth(value)),
+    copy.copy: world.copy_of,
     deque: _deque,
+    itertools.product: sequences.product,
+    operator.itemgetter: sequences.itemgetter,
     enumerate: sequences.enumerate_,
     filter: sequences.filter_,
     getattr: _getattr,
@@ -185,10 +191,8 @@ def _folded(run: Interpreter, function: Value, arguments: tuple[Value, ...], key
     if any(type(each) is range and each[10_000:] for each in arguments):
         raise Obstacle("it is too long")
     result = fold(function, *arguments, **keywords)
-    if is_number(result) and type(result) is not float:
-        number(result)
     return result if function in (min, max) else run.containers.new(result)
 
 
 def _is_among(function: Value, known: Value) -> bool:
-    return type(function) in (type, type(abs)) and function in known
+    return type(function) in (type, type(abs), type(binary)) and function in known

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import itertools
 import random
 from collections.abc import Callable, Sequence
 from enum import EnumType
@@ -26,9 +27,11 @@ from arena.compiler.source import deciding_code, definition_of
 from arena.compiler.start import Later, MyGenerator
 from arena.compiler.statements import Statements
 from arena.compiler.values import (
+    LONGEST_CELL,
     UNSET,
     Builtin,
     Choice,
+    FrozenList,
     Method,
     Model,
     Obstacle,
@@ -49,7 +52,6 @@ from arena.usercode.ownership import is_users
 from arena.world import Sighting
 
 MAX_CALL_DEPTH = 40
-LONGEST_CELL = 4
 
 
 class Interpreter:
@@ -74,6 +76,10 @@ class Interpreter:
             return self._taken_at_start(value)
         if isinstance(value, Symbolic) or is_plain(value):
             return value
+        if type(value) is FrozenList:
+            return self.containers.thawed(value)
+        if type(value) is itertools.cycle:
+            return self.containers.cycle(value)
         if is_tuple(value):
             return self._with_numbers(value) if len(value) <= LONGEST_CELL else value
         if type(value) is MyGenerator:
@@ -191,7 +197,7 @@ class Interpreter:
                 return self._with_each(arguments, lambda *plain: _checked_call(write, plain, keywords))
             case Closure(definition=definition, outer=outer, defaults=defaults):
                 frame = Frame(outer.function, body_of(definition), outer)
-            case FunctionType():
+            case FunctionType() if function not in functions.KNOWN:
                 return self._call_python(function, arguments, keywords, truth)
             case type() if issubclass(function, Model):
                 return function(*arguments)

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from arena.compiler.arithmetic import OPERATORS, Arithmetic
 from arena.compiler.code import number
-from arena.compiler.values import Number, Obstacle, Value, describe, fold, from_fields, is_tuple
+from arena.compiler.values import LONGEST_CELL, Number, Obstacle, Value, describe, fold, from_fields, is_tuple
 
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 SUPPORTED = ("bool", "bool_", "float32", "float64", *(f"{u}int{bits}" for u in ("", "u") for bits in (8, 16, 32, 64)))
@@ -19,7 +19,7 @@ def is_numpy(value: Value) -> bool:
 
 def literal(value: Value) -> Value:
     """The constant, with each of NumPy's numbers in it as a Number."""
-    if is_tuple(value) and len(value) <= 4 and any(literal(field) is not field for field in value):
+    if is_tuple(value) and len(value) <= LONGEST_CELL and any(literal(field) is not field for field in value):
         return from_fields(type(value), map(literal, value))
     return replace(number(value.item()), dtype=type(value)) if is_numpy(value) else value
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from arena.compiler.arithmetic import LARGEST, Arithmetic
 from arena.compiler.code import number
 from arena.compiler.flow import MAX_OPTIONS
-from arena.compiler.values import Number, Obstacle, Value, family, fields_of, from_fields, options_of
+from arena.compiler.values import Number, Obstacle, Value, family, fields_of, from_fields, is_scalar, options_of
 
 SHORT, LONG = 10_000, 2**30 - 1
 """Bounds grow in these steps. A sum of two such numbers still fits 16 bits, or 32."""
@@ -67,7 +67,7 @@ def widened(shape: Shape, value: Value, depth: int = 0) -> Shape:
     shape = dict(shape)
     for _, option in options_of(value):
         old = shape.get(key := family(option))
-        if type(option) in (bool, int, float, Number):
+        if is_scalar(option):
             new = number(option)
             shape[key] = (old if isinstance(old, Part) else Part(new.kind, dtype=new.dtype)).widened(new)
         elif (fields := fields_of(option)) is not None:
@@ -131,5 +131,5 @@ def constants_in(value: Value) -> Iterator[Value]:
         if (fields := fields_of(option)) is not None:
             for field in fields:
                 yield from constants_in(field)
-        elif type(option) not in (bool, int, float, Number):
+        elif not is_scalar(option):
             yield option

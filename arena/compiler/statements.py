@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import ast
-import sys
 from collections.abc import Callable, Iterable
 from functools import partial, reduce
+from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 from arena.compiler import loops
@@ -13,10 +13,13 @@ from arena.compiler.expressions import cell_contents
 from arena.compiler.library import text
 from arena.compiler.library.basics import Stored, is_one_of
 from arena.compiler.scopes import SUBJECT
-from arena.compiler.values import UNSET, Obstacle, Symbolic, Value, View, unsupported
+from arena.compiler.values import UNSET, Obstacle, Symbolic, Value, View, describe, unsupported
 
 if TYPE_CHECKING:
     from arena.compiler.interpreter import Interpreter
+
+IMPORTED = ("arena", "collections", "itertools", "math", "numpy", "operator", "random", "sys")
+"""The modules that a method may import for itself."""
 
 
 class Labels(NamedTuple):
@@ -91,8 +94,11 @@ class Statements:
                 math.jump(labels.after if isinstance(statement, ast.Break) else labels.next_round)
             case ast.FunctionDef(decorator_list=[]):
                 self.assign(ast.Name(statement.name), run.expressions.closure(statement))
-            case ast.Import(names=[ast.alias(name="math" | "random" as module, asname=name)]):
-                self.assign(ast.Name(name or module), sys.modules[module])
+            case ast.Import(names=[ast.alias(name=module, asname=name)]) if module in IMPORTED:
+                self.assign(ast.Name(name or module), import_module(module))
+            case ast.ImportFrom(module=str(module), names=names, level=0) if module in IMPORTED:
+                for each in names:
+                    self.assign(ast.Name(each.asname or each.name), run.attribute(import_module(module), each.name))
             case ast.Assert(test=test) if run.is_in_library:
                 math.doubt_if(math.negate(self.test(test)))
             case ast.Assert(test=test, msg=message):
@@ -138,11 +144,12 @@ class Statements:
 
     def _in_place(self, operator: ast.operator, old: Value, change: Value) -> Value:
         run = self.run
-        if not is_one_of.write(run, old, list):
+        if not is_one_of.write(run, old, list, set):
             return run.expressions.operate(operator, old, change)
-        if not isinstance(operator, ast.Add):
-            raise Obstacle("it multiplies a list in place")
-        run.call(run.attribute(old, "extend"), change)
+        is_union = isinstance(operator, ast.BitOr) and is_one_of.write(run, change, set) is True
+        if not is_union and not isinstance(operator, ast.Add):
+            raise Obstacle(f"it changes {describe(old)} in place, with an operator other than += or |=")
+        run.call(run.attribute(old, "update" if is_union else "extend"), change)
         return old
 
     def _loop(self, loop: ast.For | ast.While, outer: Labels | None) -> None:

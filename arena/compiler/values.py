@@ -15,6 +15,8 @@ Condition: TypeAlias = "Number | bool"
 
 UNSET = Enum("Unset", "UNSET").UNSET
 """What a variable holds before it is first assigned."""
+LONGEST_CELL = 4
+"""A tuple or a list of up to this length is taken for one value, such as a cell, and not for a row."""
 HARMLESS_IN_AN_ENUM = ("__new__", "__init__", "__repr__", "__str__", "__format__", "__reduce_ex__")
 
 
@@ -117,6 +119,10 @@ class Model(Symbolic):
     """Whether it is no more than its fields, as a tuple is."""
 
 
+class FrozenList(tuple[Value, ...]):
+    """A list, as a variable holds it."""
+
+
 def options_of(value: Value) -> Sequence[tuple[Condition, Value]]:
     return value.options if isinstance(value, Choice) else ((True, value),)
 
@@ -128,6 +134,11 @@ def is_plain(value: Value) -> bool:
 
 def is_number(value: Value) -> bool:
     return type(value) in (bool, int, float, Number) or (isinstance(value, IntEnum) and is_plain_member(value))
+
+
+def is_scalar(value: Value) -> bool:
+    """Whether a variable of the generated code can hold this. A whole number such as `sys.maxsize` stays a constant."""
+    return type(value) in (bool, float, Number) or (type(value) is int and abs(value) < 2**53)
 
 
 def is_plain_member(value: Value) -> bool:
@@ -158,7 +169,7 @@ def fields_of(value: Value) -> Sequence[Value] | None:
     """The parts of a tuple or a record."""
     if isinstance(value, Model) and value.is_record:
         return tuple(vars(value).values())
-    return value if is_tuple(value) else None
+    return value if is_tuple(value) or type(value) is FrozenList else None
 
 
 def from_fields(kind: type, fields: Iterable[Value]) -> Value:
@@ -167,13 +178,13 @@ def from_fields(kind: type, fields: Iterable[Value]) -> Value:
 
 def family(value: Value) -> Hashable:
     """Values of one family can share variables: any two numbers, or two tuples of one length."""
-    if type(value) in (bool, int, float, Number):
+    if is_scalar(value):
         return Number, getattr(value, "dtype", None)
     if (fields := fields_of(value)) is not None:
         return type(value), len(fields)
     if type(value) is MethodType:
         return id(value.__func__), id(value.__self__)
-    return value if type(value) in (str, View) else id(value)
+    return value if type(value) in (str, int, View) else id(value)
 
 
 def describe(value: Value) -> str:

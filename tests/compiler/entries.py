@@ -28,3 +28,21 @@ def entry(code, make="Node(me, target)"):
         body = code if "return" in code else f"return {code}"
         code = f"class Node(DecisionNode):\n    def is_true(self):\n{textwrap.indent(body, ' ' * 8)}"
     return source(HEADER + code + BUILD.format(make=make) * ("def build" not in code), "entry.py")
+
+
+def action(body, top="", init="pass", name="entry"):
+    """An entry of one action, from its moves(), the top of its file and its __init__."""
+    indented = "\n        ".join(body.splitlines())
+    return source(
+        f"""import random\nfrom arena import *\n{top}
+class Node(ActionNode):
+    def __init__(self, me, target):
+        super().__init__(me, target)
+        {init}
+    def moves(self):
+        {indented}
+def build(me, target):
+    return Node(me, target)
+""",
+        f"{name}.py",
+    )

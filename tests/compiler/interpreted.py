@@ -14,7 +14,9 @@ import numpy as np
 from arena.board import steps
 from arena.game.compiled import calls, engine, memory
 from arena.game.compiled.tile import CHARACTER, TILE
+from arena.game.compiled.unsure import UNSETTLED
 from arena.game.rules import shows_through_fog
+from tests.game.harness import assert_engines_agree, matchup
 
 NODE_LOOP = ctypes.CFUNCTYPE(ctypes.c_int16, *[ctypes.c_void_p] * 5, ctypes.c_int16)
 DRAW = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 3)
@@ -150,3 +152,16 @@ def loops_in_python(lanes):
         REGIONS.clear()
         if failures:
             raise failures[0]
+
+
+def unsettled(played, games):
+    """How many games the compiled engine leaves to Python."""
+    return (engine.CompiledMatch(played, games, np.zeros(1, bool)).play().outcomes == UNSETTLED).sum()
+
+
+def assert_compiled_alike(wumpus, hunter="random", games=range(2), **settings):
+    played = matchup(wumpus, hunter, **{"grid": 6, "max_turns": 12, "teams": (2, 2)} | settings)
+    assert [each.blueprint.hindrances for each in played.contenders] == [()] * len(played.contenders)
+    with loops_in_python(len(games)):
+        assert not unsettled(played, games)
+        assert not assert_engines_agree(played, games).faults

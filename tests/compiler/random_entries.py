@@ -14,7 +14,7 @@ from arena import *
 class mode(enum.Enum):
     calm, wary, wild = 0, 1, 2
 
-shared, heard, pack = 0, None, []
+shared, heard, pack, dice = 0, None, [], random.Random()
 board = {{"turn": 0}}
 long = [n * 7 % 23 - 5 for n in range(300)]
 rows = [[(x * y) % 5 for x in range(6)] for y in range(6)]
@@ -34,7 +34,7 @@ class remembering:
         self.me, self.target, self.common = me, target, common
         self.last, self.mood, self.word, self.heat, self.flag = None, mode.calm, "a", 0, False
         self.path, self.ring, self.seen, self.counts = [1], collections.deque(maxlen=3), set(), {{}}
-        self.tallies = collections.defaultdict(int)
+        self.tallies, self.trail = collections.defaultdict(int), []
         self.grid = [[0] * me.grid for _ in range(me.grid)]
         self.array, self.dice = np.zeros((me.grid, 2), np.int16), random.Random(7)
         {init}
@@ -112,6 +112,12 @@ KINDS = {
             *("self.path = self.path[-3:] + [W]", "if len(pack) > 2: a = pack.pop(S % 3)", "self.path.sort()"),
             *(
                 "self.path[S] = W",
+                "self.grid = [[W] * self.me.grid for _ in range(self.me.grid)]",
+                "self.array[:] = S",
+                "self.seen |= {C}",
+                "self.seen = self.seen - {C}",
+                "self.tallies[len(self.target.name)] += 1",
+                "self.trail.append([S, S]); b = self.trail.count([1, 1])",
                 "self.path.reverse()",
                 "if a in pack: pack.remove(a)",
                 "self.counts.setdefault(C, 1)",
@@ -123,7 +129,7 @@ KINDS = {
         "R": ["G.random()", "G.uniform(W, R)"],
         "C": ["G.choice([C, C, C])"],
         "L": ["G.sample(range(9), S)", "G.choices([W, W], weights=[S + 1, 1.5], k=2)", "G.choices(long, k=S)"],
-        "G": ["self.me.rng", "self.me.rng", "self.dice"],
+        "G": ["self.me.rng", "self.me.rng", "self.dice", "dice"],
         "": ["order = [W, 1, 2]; G.shuffle(order); a = order[0]", "b = G.randrange(3)"],
     },
     "tables": {
@@ -142,7 +148,15 @@ KINDS = {
             "min(self.me.distance_to(c) for c in self.me.world if c.name.startswith('Player'))",
             "len([c for c in self.me.world if c is not self.me and c.name != self.target.name])",
         ],
-        "R": ["math.atan2(W, W)", "math.sin(R)", "(R % 1.5)", "(R // -0.7)", "math.hypot(S, S / 2)", "math.log(S + 1)"],
+        "R": [
+            "math.atan2(W, W)",
+            "math.sin(R)",
+            "round(R / 5, 1)",
+            "(R % 1.5)",
+            "(R // -0.7)",
+            "math.hypot(S, S / 2)",
+            "math.log(S + 1)",
+        ],
         "C": ["sorted([C, C, C])[1]", "min(C, C)", "max(zip(L + [0], range(4)))"],
         "L": [
             *("[v + 1 for v in L if v > W]", "sorted(L, key=lambda v: v % 3, reverse=T)", "list(self.around(S))"),

@@ -42,7 +42,7 @@ class Root:
     """The root node of a Wumpus's tree. Either answer is its leaf's number, the steps that it offers, or RAISED."""
 
     def __init__(self, source, fog=None):
-        self.fog, self.blueprint = fog, examine(source, "wumpus", fog is not None)
+        self.fog, self.blueprint = fog, examine(source, "wumpus", fog is not None, Board.open(MAX_GRID))
         if self.blueprint.program:
             self.node = self.blueprint.program.nodes[0]
             self.loop, self.matchup = as_python(self.node.loop.source, 1), matchup(source, teams=(2, 1), fog=fog)

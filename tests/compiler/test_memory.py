@@ -1,43 +1,12 @@
 """Memory and chance beyond one node: who shares what, and the games that are played again in Python."""
 
-import numpy as np
 import pytest
 
 import arena
-from arena.game.compiled import cache, calls, engine
-from arena.game.compiled.unsure import UNSETTLED
-from tests.compiler.interpreted import loops_in_python
-from tests.game.harness import assert_engines_agree, matchup, source
-
-
-def action(body, top="", init="pass", name="entry"):
-    indented = "\n        ".join(body.splitlines())
-    return source(
-        f"""import random\nfrom arena import *\n{top}
-class Node(ActionNode):
-    def __init__(self, me, target):
-        super().__init__(me, target)
-        {init}
-    def moves(self):
-        {indented}
-def build(me, target):
-    return Node(me, target)
-""",
-        f"{name}.py",
-    )
-
-
-def unsettled(played, games):
-    return (engine.CompiledMatch(played, games, np.zeros(1, bool)).play().outcomes == UNSETTLED).sum()
-
-
-def assert_compiled_alike(wumpus, hunter="random", games=range(4), **settings):
-    played = matchup(wumpus, hunter, **{"grid": 6, "max_turns": 12, "teams": (2, 2)} | settings)
-    assert [each.blueprint.hindrances for each in played.contenders] == [()] * len(played.contenders)
-    with loops_in_python(len(games)):
-        assert not unsettled(played, games)
-        assert not assert_engines_agree(played, games).faults
-
+from arena.game.compiled import cache, calls
+from tests.compiler.entries import action
+from tests.compiler.interpreted import assert_compiled_alike, unsettled
+from tests.game.harness import assert_engines_agree, matchup
 
 DRAWING = {
     "the module": action("return random.randrange(16)"),
@@ -116,6 +85,7 @@ def test_a_game_that_outgrows_compiled_code_is_played_in_python(name):
     assert_engines_agree(played, range(60))
 
 
+@pytest.mark.filterwarnings("ignore:stuck")
 def test_a_loop_that_never_ends_meets_the_time_limit(write):
     entry = write("stuck.py", action("while self.me.x == self.me.y == 0: pass\nreturn 15").file.text)
     options = {"wumpuses": entry, "hunters": "still", "grids": 9, "games": 3000, "max_turns": 3, "time_limit": 0.5}

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from arena.compiler import numpy_numbers
 from arena.compiler.library import sequences
 from arena.compiler.library.basics import Stored, is_one_of, position
-from arena.compiler.values import Obstacle, Value, describe, is_number, is_tuple, primitive
+from arena.compiler.values import LONGEST_CELL, Obstacle, Value, describe, is_number, is_tuple, primitive
 from arena.compiler.variables import Scope, Variable
 
 if TYPE_CHECKING:
@@ -26,8 +26,8 @@ def levels(rows: Value) -> list[list[Value]]:
     """The sequence itself, its rows, their rows and so on, for as long as they are alike; and last, the items."""
     found = [[rows], list(rows)]
     while found[-1] and all(type(row) is type(rows) and len(row) == len(found[-1][0]) > 0 for row in found[-1]):
-        if type(rows) is tuple and len(found[-1][0]) <= 4:
-            break  # a cell, or the like
+        if type(rows) is tuple and len(found[-1][0]) <= LONGEST_CELL:
+            break
         found.append(list(chain.from_iterable(found[-1])))
     return found
 
@@ -60,7 +60,9 @@ class Array(Stored):
 
     def __setitem__(self, index: Value, item: Value) -> None:
         _make_writable(self)
-        if is_one_of(index, tuple) and self._dtype is not None:
+        if self._dtype is not None and _is_everything(index):
+            self.fill(item)
+        elif is_one_of(index, tuple) and self._dtype is not None:
             row = self if len(index) == 1 else self[index[:-1]]
             row[index[-1]] = item
         else:
@@ -85,6 +87,11 @@ class NumpyArray(Array):
 
     def __contains__(self, value: Value) -> Value:
         return sequences.contains(_flat(self), value)
+
+    def fill(self, value: Value, /) -> None:
+        _make_writable(self)
+        for place in range(math.prod(self._sizes)):
+            self._items[self._start + place] = _as_number(self, value)
 
     def argmax(self) -> Value:
         return argmax(self)
@@ -140,9 +147,17 @@ def _make_writable(run: Interpreter, array: Array) -> None:
 def _as_item(run: Interpreter, array: Array, item: Value) -> Value:
     if len(array._sizes) > 1 or (is_tuple(item) and array._dtype):
         _refuse_whole.write(run, "assigns to")
-    if not array._dtype:
-        return item
+    return _as_number.write(run, array, item) if array._dtype else item
+
+
+@primitive
+def _as_number(run: Interpreter, array: Array, item: Value) -> Value:
     return run.each(item, lambda option: numpy_numbers.typed(run.math, numpy_numbers.bare(option), array._dtype))
+
+
+@primitive
+def _is_everything(_: Interpreter, index: Value) -> bool:
+    return type(index) is slice and index == slice(None)
 
 
 @primitive

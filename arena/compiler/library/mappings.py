@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from arena.compiler.arithmetic import Arithmetic
 from arena.compiler.code import number
 from arena.compiler.library.basics import CAPACITY, Stored, bounded, refuse, same
+from arena.compiler.library.world import NAMES, Name
 from arena.compiler.numpy_numbers import bare, literal
 from arena.compiler.values import Model, Obstacle, Value, describe, is_key, is_number, is_tuple, primitive
 from arena.compiler.variables import Scope, Variable
@@ -32,6 +33,8 @@ def hash_of(math: Arithmetic, key: Value, numbered: dict[Value, int]) -> Value:
             return masked(total)
         if is_number(value) and number(value).kind is not float:
             return masked(bare(value))
+        if type(value) is Name or (isinstance(value, str) and is_key(value) and value in NAMES):
+            return masked(value._number if type(value) is Name else NAMES.index(value))
         if is_number(value) or not is_key(value):
             raise Obstacle(f"it uses {describe(value)} in a set or as a key")
         return numbered.setdefault(value, len(numbered)) % SLOTS
@@ -154,6 +157,21 @@ def _unordered(run: Interpreter, keys: Value) -> Value:
 
 def set_(keys: Value = (), /) -> Value:
     return {key for key in _unordered(keys)}  # noqa: C416
+
+
+def _union(a: Value, b: Value) -> Value:
+    return {key for keys in (a, b) for key in _unordered(keys)}
+
+
+def _difference(a: Value, b: Value) -> Value:
+    return {key for key in _unordered(a) if key not in b}
+
+
+def _intersection(a: Value, b: Value) -> Value:
+    return {key for key in _unordered(a) if key in b}
+
+
+SET_OPERATORS = {"|": _union, "-": _difference, "&": _intersection}
 
 
 def get(table: Value, key: Value, default: Value = None, /) -> Value:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from arena.compiler import numpy_numbers
-from arena.compiler.arithmetic import Arithmetic
+from arena.compiler.arithmetic import LARGEST, Arithmetic
 from arena.compiler.code import number
 from arena.compiler.numpy_numbers import bare
 from arena.compiler.values import Obstacle, Value, primitive
@@ -68,9 +69,25 @@ def _abs(run: Interpreter, value: Value, /) -> Value:
 
 @primitive
 def _round(run: Interpreter, value: Value, ndigits: Value = None) -> Value:
-    if ndigits is not None:
-        raise Obstacle("it rounds to a number of digits, which Python does in decimal")
-    return _of_one(partial(_rounded, "rint")).write(run, value)
+    if ndigits is None:
+        return _of_one(partial(_rounded, "rint")).write(run, value)
+    return run.each(value, lambda one: _to_digits(run.math, one, ndigits))
+
+
+def _to_digits(arithmetic: Arithmetic, value: Value, digits: Value) -> Value:
+    """Python rounds the exact product, so where ours lands on a half, its rounding error settles the tie."""
+    if type(digits) is not int or not 0 <= digits <= 9 or numpy_numbers.dtype_of(value):
+        raise Obstacle("it rounds one of NumPy's numbers, or to other than 0 to 9 digits")
+    if (exact := number(value)).kind is not float:
+        return arithmetic.binary("+", value, 0)
+    scaled = arithmetic.binary("*", replace(exact, low=0, high=0), 10.0**digits)
+    error = arithmetic.c_function("fma", value, 10.0**digits, arithmetic.binary("*", scaled, -1))
+    below, nearest = (arithmetic.rounded(how, scaled, LARGEST) for how in ("floor", "rint"))
+    is_half = arithmetic.compare("==", arithmetic.binary("-", scaled, below), 0.5)
+    by_error = arithmetic.binary("+", below, arithmetic.compare(">", error, 0))
+    whole = arithmetic.select(arithmetic.both(is_half, arithmetic.compare("!=", error, 0)), by_error, nearest)
+    signed = arithmetic.c_function("copysign", arithmetic.binary("/", whole, 10.0**digits), value)
+    return replace(signed, low=exact.low, high=exact.high)
 
 
 @primitive

@@ -1,10 +1,13 @@
 """Functions of any sequence, or of anything that a loop can go over."""
 
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from arena.compiler.library.basics import bounded, is_one_of, item_at, picked, position, refuse, same, whole
 from arena.compiler.values import Model, Value
+
+SUM_CORRECTS = sys.version_info >= (3, 12)
 
 
 @dataclass(eq=False)
@@ -53,8 +56,10 @@ def range_(start: int, stop: int | None = None, step: int = 1, /) -> Range:
 
 def one_by_one(items: Value) -> Iterator[Value]:
     """Where a sequence is too long to unroll a loop over it."""
-    for index in Range(0, len(items), 1):
+    index = 0
+    while index < len(items):
         yield items[index]
+        index += 1
 
 
 def contains(items: Value, value: Value) -> bool:
@@ -86,8 +91,8 @@ def all_(items: Value, /) -> bool:
 def sum_(items: Value, /, start: Value = 0) -> Value:
     for item in items:
         start = start + item
-        if is_one_of(start, float):
-            refuse("it calls sum() with a float, which Python adds with a correction that depends on its version")
+        if SUM_CORRECTS and is_one_of(start, float):
+            refuse("it calls sum() with a float, which this Python adds with a correction")
     return start
 
 
@@ -144,6 +149,18 @@ def filter_(function: Value, items: Value, /) -> Iterator[Value]:
     for item in items:
         if item if function is None else function(item):
             yield item
+
+
+def product(a: Value, b: Value = None, /, *, repeat: int = 1) -> Iterator[Value]:
+    if repeat != (2 if b is None else 1):
+        refuse("it calls product() with other than two sequences")
+    rows = list_(a)
+    columns = rows if b is None else list_(b)
+    return ((row, column) for row in rows for column in columns)
+
+
+def itemgetter(index: Value, /) -> Value:
+    return lambda items: items[index]
 
 
 def first(items: Value, default: Value = ..., /) -> Value:

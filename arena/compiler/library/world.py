@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from arena.compiler.code import number
-from arena.compiler.library.basics import bounded, is_one_of
+from arena.compiler.library.basics import bounded, is_one_of, refuse
 from arena.compiler.values import Model, Obstacle, Value, View, describe, primitive
 from arena.limits import MAX_GRID, MAX_TEAM
 from arena.world import Character
@@ -118,12 +118,37 @@ def cell_of(goal: Value) -> tuple[Value, Value]:
 
 
 @dataclass(eq=False)
-class Name(Model):
-    """A character's name, or other text that depends on nothing else: that in `texts` at `number`."""
+class Copy(Model):
+    """What `copy.copy` makes of a character."""
 
-    noun = "a character's name"
+    noun, is_record, known = "a copy of a character", True, True
+    x: int
+    y: int
+    board = Other.board
+    distance_to, way_to = Character.distance_to, Character.way_to
+
+
+def copy_of(character: Value, /) -> Copy:
+    if not is_one_of(character, View, Other):
+        refuse("it copies {}", character)
+    character.index  # noqa: B018  (a sighting has none)
+    return Copy(character.x, character.y)
+
+
+@dataclass(eq=False)
+class Name(Model):
+    noun, is_record = "a character's name", True
     _number: Value
-    _texts: tuple[str, ...] = NAMES
+    _texts = NAMES
+
+
+class Derived(Name):
+    """Text that depends on nothing but a name."""
+
+    is_record = False
+
+    def __init__(self, number: Value, texts: tuple[str, ...]) -> None:
+        self._number, self._texts = number, texts
 
 
 def name_of(run: Interpreter, view: View) -> Name:
@@ -140,7 +165,7 @@ def of_name(run: Interpreter, name: Name, function: Callable[..., Value], *argum
     except (LookupError, TypeError, ValueError) as error:
         raise Obstacle(f"it may raise {type(error).__name__} for some character's name") from None
     if all(type(answer) is str for answer in answers):
-        return Name(name._number, answers)
+        return Derived(name._number, answers)
     if not all(type(answer) in (bool, int) for answer in answers):
         raise Obstacle(f"it makes {describe(answers[0])} of a character's name")
     possible = answers[number(name._number).low : number(name._number).high + 1]
