@@ -20,12 +20,11 @@ from arena.entries.resolve import EntrySpec
 from arena.errors import InputError, unknown
 from arena.explain.check import SPARRING, Checker
 from arena.files import typed_path
-from arena.game.matchup import Matchup
+from arena.game.matchup import Matchup, MatchupKey
 from arena.game.rules import RULE_NAMES
 from arena.progress import Progress
 from arena.runner.lineup import Lineup
 from arena.settings.request import make_request
-from arena.store.manifest import MatchupKey
 from arena.store.outputs import output_folder
 
 SETTINGS = ("wumpuses", "hunters", "nodes", "grids", "maps", "teams", "seed", *RULE_NAMES)

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from arena.store.manifest import OK, MatchupKey
+from arena.game.matchup import MatchupKey
+from arena.settings.manifest import OK
 
 KEY = [*MatchupKey._fields, "engine"]
 MEASURES = ("decisions_per_s", "turns_per_s")

@@ -17,10 +17,10 @@ import pyarrow.compute as pc
 from arena.bench.changes import KEY, MEASURES, YARDSTICK
 from arena.errors import InputError
 from arena.game.rules import RULE_NAMES, RULES_VERSION
+from arena.settings.manifest import OK
 from arena.settings.values import Settings
 from arena.store.atomic import writing
 from arena.store.export import FORMULA_START, write_frame
-from arena.store.manifest import OK
 from arena.store.outputs import require_unused
 from arena.version import VERSION
 

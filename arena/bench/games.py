@@ -11,7 +11,7 @@ from arena.bench.timer import SECOND, SLICE, Timer, Timing
 from arena.errors import located
 from arena.game.matchup import ERRORS, Matchup, Results
 from arena.game.plain import engine as plain_engine
-from arena.store.manifest import OK
+from arena.settings.manifest import OK
 
 COMPILED, PYTHON = "compiled", "python"
 SHORTEST_SLICE, LONGEST_SLICE = 2 * SLICE, 16 * SLICE

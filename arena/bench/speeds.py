@@ -12,9 +12,9 @@ from arena.bench.changes import KEY, MEASURES, YARDSTICK, Row, speed_ratio
 from arena.bench.decisions import compiled_nodes, empty_laps, python_decisions
 from arena.bench.games import COMPILED, PYTHON, Games
 from arena.bench.timer import Probe, Timer, Timing, net, rate, typical_lap
-from arena.game.matchup import Matchup
+from arena.game.matchup import Matchup, MatchupKey
 from arena.progress import Progress
-from arena.store.manifest import OK, MatchupKey
+from arena.settings.manifest import OK
 
 YARDSTICK_STEPS = 100_000
 

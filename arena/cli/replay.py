@@ -10,8 +10,8 @@ from arena.errors import InputError
 from arena.text import printable
 
 if TYPE_CHECKING:
+    from arena.game.matchup import MatchupKey
     from arena.store.folder import RunFolder
-    from arena.store.manifest import MatchupKey
 
 
 @click.command()

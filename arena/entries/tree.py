@@ -9,7 +9,7 @@ from types import ModuleType
 from typing import NamedTuple
 from uuid import UUID, uuid4
 
-from arena import validate
+from arena import spellings, validate
 from arena.board.eyes import Eyes, read_eyes
 from arena.entries.construction import name_arguments
 from arena.entries.tree_file import read_tree_file
@@ -67,6 +67,8 @@ class TreeSource:
     origin: Origin = field(default=Origin(), compare=False)
     refusal: tuple[str, int | None] | None = field(default=None, compare=False)
     """Why a folder's file can't be read or may not be run, and at which line. Loading it says so."""
+    has_played: bool = field(default=False, compare=False)
+    """A stored run has its text, which is therefore not refused for a Java spelling that was once let pass."""
 
     @property
     def in_folder(self) -> bool:
@@ -93,7 +95,8 @@ class TreeSource:
         """Read the tree. This runs users' code if `runs_code`."""
         if self.refusal:
             raise InputError(self.refusal[0], self.file.path, self.refusal[1])
-        with blame(self.file.path), patches_refused() if self.runs_code else nullcontext():
+        patches = patches_refused() if self.runs_code else nullcontext()
+        with blame(self.file.path), patches, spellings.unchecked() if self.has_played else nullcontext():
             return self._load_python() if self.is_python else self._load_tree_file()
 
     def _load_tree_file(self) -> Tree:

@@ -14,9 +14,9 @@ from arena.explain.replay import Replay
 from arena.explain.tracks import Tracks
 from arena.game.matchup import NONE, ROLES, Outcome
 from arena.game.rules import sees
+from arena.settings.manifest import Manifest, StoredTree
 from arena.settings.values import Cell, team_sizes
 from arena.stats.wording import setting_name
-from arena.store.manifest import Manifest, StoredTree
 from arena.trees.outline import Outline
 
 MOVES_ON_A_PAGE = 50_000

@@ -11,10 +11,10 @@ from arena.explain.example_games import ExampleGame, lost_games
 from arena.explain.matchups import SETTING, Matchups
 from arena.explain.shares import with_shares
 from arena.game.matchup import ROLES
+from arena.settings.manifest import Manifest, StoredEntry
 from arena.stats.failures import Failure
 from arena.store.blocks import Block
 from arena.store.folder import RunFolder
-from arena.store.manifest import Manifest, StoredEntry
 
 
 class Feedback(NamedTuple):

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from arena.game.matchup import MatchupKey
-from arena.store.manifest import OK
+from arena.settings.manifest import OK
 from arena.store.reports import StoredReports
 
 KEY = list(MatchupKey._fields)

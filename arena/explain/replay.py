@@ -11,7 +11,7 @@ from arena.entries.blueprint import examine
 from arena.errors import InputError, located
 from arena.game.dealing import deal
 from arena.game.log import LogOption, Spool
-from arena.game.matchup import ERRORS, NONE, ROLES, Contender, Fault, Outcome, Results
+from arena.game.matchup import ERRORS, NONE, ROLES, Contender, Fault, MatchupKey, Outcome, Results
 from arena.game.plain import engine
 from arena.game.rules import RULES_VERSION
 from arena.runner.chunk import Chunk, Played, play_chunk
@@ -21,7 +21,6 @@ from arena.settings.options import CHECKS, Options
 from arena.settings.values import Cell, team_sizes
 from arena.store.blocks import Block
 from arena.store.folder import RunFolder
-from arena.store.manifest import MatchupKey
 from arena.store.moves import MOVES_SCHEMA
 from arena.store.selection import require_game
 from arena.text import counted

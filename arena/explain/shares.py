@@ -12,10 +12,10 @@ from arena.explain.decision import Position, decision_at
 from arena.explain.drawing import Drawing
 from arena.game.matchup import ROLES
 from arena.game.rules import Rules
+from arena.settings.manifest import Manifest, StoredEntry
 from arena.stats.nodes import nodes
 from arena.stats.tally import Tally
 from arena.store.folder import RunFolder
-from arena.store.manifest import Manifest, StoredEntry
 from arena.store.selection import Selection
 from arena.text import counted
 

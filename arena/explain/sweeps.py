@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from arena.game.matchup import ROLES
-from arena.store.manifest import Manifest, StoredTree
+from arena.settings.manifest import Manifest, StoredTree
 
 
 class Parameter(NamedTuple):

@@ -9,9 +9,8 @@ from typing import TypeVar
 
 from arena.game.matchup import ROLES
 from arena.game.rules import RULE_NAMES
-from arena.stats.source import OK, UNFINISHED
+from arena.settings.manifest import OK, UNFINISHED, Manifest, StoredEntry, StoredTree
 from arena.stats.wording import NOUNS
-from arena.store.manifest import Manifest, StoredEntry, StoredTree
 
 T = TypeVar("T")
 FIXED_SETTINGS = ("seed", *RULE_NAMES, "record")

@@ -8,12 +8,12 @@ from arena.board.board import Board
 from arena.entries.tree import Entry, TreeSource
 from arena.entries.variants import examine_variant
 from arena.errors import InputError
-from arena.game.matchup import Contender, Matchup
+from arena.game.matchup import Contender, Matchup, MatchupKey
 from arena.runner.executor import LocalExecutor
 from arena.sandbox.workers import Workers
+from arena.settings.manifest import OK, Manifest, StoredEntry, StoredTree
 from arena.settings.request import Request
 from arena.settings.values import Settings, team_sizes
-from arena.store.manifest import OK, Manifest, MatchupKey, StoredEntry, StoredTree
 from arena.text import printable
 from arena.usercode.modules import run_modules
 

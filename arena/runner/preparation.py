@@ -15,8 +15,8 @@ from arena.runner.pipeline import Pipeline
 from arena.runner.schedule import Schedule
 from arena.runner.slow_entries import SlowEntries
 from arena.sandbox.workers import Workers
+from arena.settings.manifest import Manifest
 from arena.settings.request import Request
-from arena.store.manifest import Manifest
 
 COMPILING = "Compiling the engine and the nodes. This is done once, and later runs start at once."
 

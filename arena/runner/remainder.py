@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.runner.pipeline import Forfeits, Missing
+from arena.settings.manifest import Manifest, StoredKey
 from arena.store.atomic import UNFINISHED
 from arena.store.block_file import GAMES, TURNS
 from arena.store.folder import RunFolder
-from arena.store.manifest import Manifest, StoredKey
 
 
 class Saved(NamedTuple):

@@ -10,8 +10,8 @@ from arena.runner.changes import Changes
 from arena.runner.drift import drifted_entries
 from arena.runner.pipeline import Pipeline
 from arena.runner.remainder import Remainder, saved_files
+from arena.settings.manifest import Manifest
 from arena.store.folder import MANIFEST, RunFolder
-from arena.store.manifest import Manifest
 from arena.store.outputs import RESULTS
 from arena.text import counted
 

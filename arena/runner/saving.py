@@ -11,11 +11,11 @@ from arena.runner.chunk import Played
 from arena.runner.disk import Forecast
 from arena.runner.pipeline import Missing, Pipeline
 from arena.runner.schedule import Job
+from arena.settings.manifest import StoredKey
 from arena.stats.totals import Totals
 from arena.store.block_file import TURNS
 from arena.store.block_writer import GamesFile, TurnsFile, TurnsWriter, games_file
 from arena.store.folder import RunFolder
-from arena.store.manifest import StoredKey
 
 
 class Encoded(NamedTuple):

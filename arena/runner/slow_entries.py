@@ -5,7 +5,7 @@ from threading import Lock
 
 from arena.game.matchup import Matchup
 from arena.progress import Progress
-from arena.store.manifest import Manifest
+from arena.settings.manifest import Manifest
 
 SECONDS_WATCHED = 2
 """After an entry is found slow, so that a whole game is likely to have been seen."""

@@ -11,13 +11,14 @@ from arena.runner.preparation import ready_to_play
 from arena.runner.remainder import Remainder
 from arena.runner.resume import resume, run_meant
 from arena.runner.saving import save_blocks
+from arena.settings.manifest import Manifest
 from arena.settings.options import Options
 from arena.settings.request import Request
 from arena.stats.stopping import is_sure
 from arena.stats.tally import Tally
 from arena.stats.totals import MOST_PAIRED
 from arena.store.folder import MANIFEST, PAGE, RunFolder, locked, require_no_run
-from arena.store.manifest import Manifest
+from arena.store.manifest_file import to_json
 from arena.store.outputs import RESULTS, output_folder
 from arena.store.reports import StoredReports
 
@@ -75,7 +76,7 @@ class Sitting:
         self._run, self._whole = RunFolder(folder, standing), RunFolder(folder, whole)
         self._written: StoredReports | None = None
         self._has_other_matchups = stored is not None and stored.manifest.stored_keys != whole.stored_keys
-        is_done = stored and stored.manifest == whole and stored.games_played == whole.settings.games
+        is_done = stored and stored.games_played == whole.settings.games and to_json(stored.manifest) == to_json(whole)
         self.wants_page = options.report or (not is_done and (folder / PAGE).exists())
         self._run.save_manifest()
         self._remainder.tidy(self._run.absolute_path)

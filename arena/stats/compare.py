@@ -9,13 +9,12 @@ import pandas as pd
 from arena.errors import InputError, brief, name_meant
 from arena.game.matchup import ROLES, MatchupKey
 from arena.limits import MAX_GAMES
+from arena.settings.manifest import OK, UNFINISHED, Manifest
 from arena.stats.differences import SLOWER, Differences, Verdicts
 from arena.stats.failures import Failure
 from arena.stats.inference import ALPHA
-from arena.stats.looks import look_penalty
 from arena.stats.scores import Scores
-from arena.stats.source import OK, UNFINISHED, Manifest, Run
-from arena.stats.tally import Tally
+from arena.stats.tally import PlayedRun, Tally
 from arena.stats.wording import NOUNS, UNSEEN_ESCAPES, listing
 
 
@@ -61,7 +60,7 @@ class Comparison:
         return None
 
 
-def compare(run: Run, a: str, b: str, keys: Sequence[MatchupKey] | None = None, gaps: int = 5) -> Comparison:
+def compare(run: PlayedRun, a: str, b: str, keys: Sequence[MatchupKey] | None = None, gaps: int = 5) -> Comparison:
     """A is the candidate and B the baseline. `keys` narrows the matchups; `gaps` is how many games to list."""
     names = [name for role in ROLES for name in run.manifest.side(role)]
     a, b = (name_meant("entry", name, names) for name in (a, b))
@@ -114,7 +113,7 @@ def _overall(tally: Tally, scores: Scores) -> tuple[pd.Series, str]:
 
 def _games_needed(tally: Tally, verdicts: Verdicts) -> pd.Series:
     unclear = verdicts.is_unclear
-    alpha = ALPHA / len(unclear) / look_penalty(tally.settings, tally.games)
+    alpha = ALPHA / len(unclear) / tally.look_penalty
     needed = verdicts.sample[unclear].games_needed(alpha, MAX_GAMES)
     # It rests on a difference that is itself uncertain, so two digits are more than enough.
     rounded = [int(float(f"{np.ceil(games):.2g}")) if games <= MAX_GAMES else None for games in needed]

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from arena.stats.inference import ALPHA, METHOD, Flags, Rows, Sample, holm
-from arena.stats.looks import look_penalty
 from arena.stats.pairing import weighted_sums
 from arena.stats.summary import REPEATED, repeats_one_game
 from arena.stats.tally import Tally
@@ -19,7 +18,7 @@ class Verdicts:
     """For a family of differences, of which the chance that any gets a false verdict is at most ALPHA."""
 
     def __init__(self, tally: Tally, sample: Sample, is_spoilt: Flags | bool = False) -> None:
-        self.sample, self._penalty, margin = sample, look_penalty(tally.settings, tally.games), tally.settings.margin
+        self.sample, self._penalty, margin = sample, tally.look_penalty, tally.settings.margin
         p_values = sample.p_value(), sample.p_within(margin) if margin else np.ones_like(sample.mean), sample.p_by_t()
         self._p_value, p_same, p_by_t = np.where(is_spoilt, 1, p_values)
         self._adjusted = np.minimum(self._penalty * holm(np.minimum(self._p_value, p_same)), 1)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from arena.errors import located
 from arena.game.matchup import Fault, MatchupKey
+from arena.settings.manifest import OK, UNFINISHED, Manifest
 from arena.stats.histogram import Counts
-from arena.stats.source import OK, UNFINISHED, Manifest
 from arena.stats.wording import replay_command
 from arena.text import counted, printable
 

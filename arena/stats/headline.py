@@ -2,8 +2,8 @@
 
 import pandas as pd
 
+from arena.settings.manifest import OK
 from arena.stats.leaderboard import Ranking
-from arena.stats.source import OK
 from arena.stats.summary import repeats_one_game
 from arena.stats.tally import Tally
 from arena.stats.wording import UNSEEN_ESCAPES, figures, listing

@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 
 from arena.entries.blueprint import OPPONENT
+from arena.settings.manifest import UNFINISHED
 from arena.stats.inference import ALPHA, Flags, holm
-from arena.stats.looks import look_penalty
 from arena.stats.scores import Scores
-from arena.stats.source import UNFINISHED
 from arena.stats.tally import Tally
 from arena.stats.wording import NOUNS, listing
 from arena.text import printable
@@ -83,7 +82,7 @@ class Ranking:
 
     @property
     def _alpha(self) -> float:
-        return ALPHA / look_penalty(self._tally.settings, self._tally.games)
+        return ALPHA / self._tally.look_penalty
 
     def _figures(self, scores: Scores) -> pd.DataFrame:
         tally = self._tally

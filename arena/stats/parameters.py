@@ -6,7 +6,7 @@ import pandas as pd
 from pandas.api.extensions import ExtensionArray
 
 from arena.game.matchup import ROLES
-from arena.stats.source import Entry, Manifest
+from arena.settings.manifest import Manifest, StoredEntry
 from arena.stats.totals import EXACT_IN_A_FLOAT
 from arena.text import printable
 
@@ -25,7 +25,7 @@ def parameter_columns(manifest: Manifest, table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(columns, index=table.index)
 
 
-def _params(entry: Entry) -> dict[str, object]:
+def _params(entry: StoredEntry) -> dict[str, object]:
     """Where the trees of a mixed team disagree, their values are joined as their names are."""
     found: dict[str, list[object]] = {}
     for tree in entry.trees:

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterable
 
+from arena.settings.manifest import Manifest
 from arena.stats.differences import from_baseline
 from arena.stats.looks import looks
-from arena.stats.source import Block, Manifest
-from arena.stats.tally import Tally
+from arena.stats.tally import PlayedGames, Tally
 from arena.stats.totals import Totals
 
 
-def is_sure(manifest: Manifest, totals: Totals, blocks: Callable[[], Iterable[Block]] | None = None) -> bool:
+def is_sure(manifest: Manifest, totals: Totals, blocks: Callable[[], Iterable[PlayedGames]] | None = None) -> bool:
     """It doesn't wait for a comparison that errors have spoilt. With none at all, it plays on to the cap."""
     if not manifest.settings.until_sure or totals.games not in looks(manifest.settings.games):
         return False

@@ -4,20 +4,38 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from arena.game.matchup import ERRORS, ROLES, MatchupKey, Outcome, key_columns
+from arena.game.matchup import ERRORS, ROLES, MatchupKey, Outcome, Results, key_columns
+from arena.settings.manifest import Manifest
 from arena.stats.failures import Failure, failures
 from arena.stats.histogram import Counts
 from arena.stats.inference import Floats, Rows, Sample
-from arena.stats.source import Block, Manifest, Run
+from arena.stats.looks import look_penalty
 from arena.stats.totals import FIRST_TURN_CODE, Totals, scored_turns
 
 MOST_TURNS_KEPT = 1 << 24
 """So many are read again only once, however many tables need them."""
+
+
+class PlayedGames(Protocol):
+    """One range of games, in every matchup."""
+
+    @property
+    def games(self) -> range: ...
+    def read(self, keys: Sequence[MatchupKey], captures: bool) -> Sequence[Results]: ...
+
+
+class PlayedRun(Protocol):
+    """A run, wherever it is kept."""
+
+    manifest: Manifest
+
+    def blocks(self) -> Iterable[PlayedGames]: ...
 
 
 class Tally:
@@ -25,7 +43,7 @@ class Tally:
         self,
         manifest: Manifest,
         totals: Totals,
-        blocks: Callable[[], Iterable[Block]] | None = None,
+        blocks: Callable[[], Iterable[PlayedGames]] | None = None,
         keys: Sequence[MatchupKey] | None = None,
     ) -> None:
         """`keys` are the totals' rows: every combination of some Wumpuses, hunters and boards, in the run's order.
@@ -37,10 +55,11 @@ class Tally:
         self.keys = list(manifest.matchups if keys is None else keys) if self.games else []
         self.names = {role: list(dict.fromkeys(getattr(key, role) for key in self.keys)) for role in ROLES}
         self.boards = list(dict.fromkeys((key.grid, key.teams, key.map) for key in self.keys))
+        self.look_penalty = look_penalty(self.settings, self.games)
         self._rows, self._codes, self._counts = totals.endings.items()
 
     @classmethod
-    def read(cls, run: Run, keys: Sequence[MatchupKey] | None = None) -> Tally:
+    def read(cls, run: PlayedRun, keys: Sequence[MatchupKey] | None = None) -> Tally:
         keys, max_turns = run.manifest.matchups if keys is None else keys, run.manifest.settings.max_turns
         parts = (Totals.of(block.read(keys, captures=False), max_turns) for block in run.blocks() if keys)
         return cls(run.manifest, sum(parts, Totals()), run.blocks, keys)

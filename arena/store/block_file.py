@@ -22,7 +22,7 @@ import pyarrow.parquet as pq
 
 from arena.errors import InputError
 from arena.game.matchup import NONE, CellCounts, Fault, Outcome, Results
-from arena.store.manifest import StoredKey
+from arena.settings.manifest import StoredKey
 
 GAMES, TURNS = "games", "turns"
 ROW_GROUP = 1 << 16

@@ -14,9 +14,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from arena.game.matchup import Results
+from arena.settings.manifest import StoredKey
 from arena.store.atomic import drafting, writing
 from arena.store.block_file import FOOTER_KEY, GAMES, ROW_GROUP, TURNS, IndexEntry, checksum, digest
-from arena.store.manifest import StoredKey
 from arena.store.moves import MOVES_SCHEMA
 
 MOVES_PER_GROUP = 1 << 18

@@ -10,8 +10,8 @@ from itertools import groupby
 import pyarrow as pa
 
 from arena.game.matchup import Fault, MatchupKey, Results
+from arena.settings.manifest import Manifest, StoredKey
 from arena.store.block_file import BlockFile
-from arena.store.manifest import Manifest, StoredKey
 
 
 @dataclass(frozen=True)

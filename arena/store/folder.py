@@ -15,11 +15,12 @@ from filelock import FileLock, Timeout
 from arena.errors import InputError, blame
 from arena.files import typed_path
 from arena.game.matchup import MatchupKey
+from arena.settings.manifest import Manifest
 from arena.settings.values import DEFAULT_RECORD
 from arena.store.atomic import writing
 from arena.store.block_file import GAMES, TURNS, BlockFile, digest
 from arena.store.blocks import Block
-from arena.store.manifest import Manifest
+from arena.store.manifest_file import from_json, to_json
 from arena.store.outputs import require_unused
 
 MANIFEST, PAGE = "run.json", "report.html"
@@ -43,11 +44,11 @@ class RunFolder:
                 f"this is not a run's folder: can't read {MANIFEST} ({error.strerror})", str(folder)
             ) from None
         with blame(str(folder / MANIFEST)):
-            return cls(folder, Manifest.from_json(content))
+            return cls(folder, from_json(content))
 
     def save_manifest(self) -> None:
         with writing(self.path / MANIFEST) as path, path.open("w", encoding="utf-8") as stream:
-            stream.write(self.manifest.to_json())
+            stream.write(to_json(self.manifest))
             stream.flush()
             os.fsync(stream.fileno())  # a block that a power cut spoils can be played again, but this can't
         for name in GAMES, TURNS:

@@ -7,9 +7,9 @@ from typing import Self
 
 from arena import validate
 from arena.errors import InputError, name_meant, unknown
+from arena.game.matchup import MatchupKey
+from arena.settings.manifest import OK, UNFINISHED, Manifest, StoredEntry
 from arena.settings.values import CHECKS, listed
-from arena.stats.source import UNFINISHED
-from arena.store.manifest import OK, Manifest, MatchupKey, StoredEntry
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from arena.game.matchup import NONE, ROLES, Outcome, Results
+from arena.game.matchup import NONE, ROLES, MatchupKey, Outcome, Results
 from arena.settings.values import team_sizes
 from arena.store.blocks import Block
 from arena.store.folder import RunFolder
-from arena.store.manifest import MatchupKey
 from arena.store.moves import NAMES
 from arena.store.selection import Selection, require_game
 

@@ -6,8 +6,8 @@ from types import SimpleNamespace
 import numpy as np
 
 from arena.game.matchup import Outcome, Results
+from arena.settings.manifest import Manifest, StoredEntry
 from arena.settings.values import Settings
-from arena.store.manifest import Manifest, StoredEntry
 from arena.store.reports import StoredReports
 
 ESCAPED, EXITED = -Outcome.ESCAPED, -Outcome.EXITED

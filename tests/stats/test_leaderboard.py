@@ -1,11 +1,10 @@
 import numpy as np
 import pytest
 
+from arena.settings.manifest import UNFINISHED, StoredEntry
 from arena.stats.compare import compare
-from arena.stats.source import UNFINISHED
 from arena.stats.wording import listing
 from arena.store.folder import REPORTS
-from arena.store.manifest import StoredEntry
 from arena.views.terminal.standings import print_standings
 from tests.stats.made_up import ESCAPED, EXITED, HUNTER_ERROR, WUMPUS_ERROR, noisy, reports_of
 

@@ -13,7 +13,7 @@ from arena.settings.request import make_request
 from arena.store.atomic import writing
 from arena.store.block_writer import TurnsFile, TurnsWriter, games_file
 from arena.store.folder import RunFolder
-from arena.store.manifest import Manifest
+from arena.store.manifest_file import from_json, to_json
 from arena.store.moves import MOVES_SCHEMA
 from arena.store.outputs import fresh_folder
 
@@ -79,7 +79,7 @@ def test_an_unfinished_write_leaves_nothing(run):
 
 
 def test_the_manifest_comes_back_with_each_text_stored_once(run):
-    assert RunFolder.open(run.path).manifest == run.manifest
+    assert to_json(RunFolder.open(run.path).manifest) == to_json(run.manifest)
     assert len(json.loads((run.path / "run.json").read_text())["texts"]) == 3
 
 
@@ -93,7 +93,7 @@ def test_the_manifest_comes_back_with_each_text_stored_once(run):
 )
 def test_a_manifest_that_cannot_be_trusted_is_refused(run, old, new, words):
     with pytest.raises(InputError, match=words):
-        Manifest.from_json(run.manifest.to_json().replace(old, new).encode())
+        from_json(to_json(run.manifest).replace(old, new).encode())
 
 
 def test_a_stored_tree_file_that_carries_a_module_counts_as_code(run):

@@ -5,7 +5,7 @@ import pytest
 from arena import ActionNode, DecisionNode, DecisionTreeNode, InputError
 from arena.entries.blueprint import examine
 from arena.mob import Steering
-from arena.store.manifest import StoredTree
+from arena.settings.manifest import StoredTree
 from tests.game.harness import source
 
 SETTING = """

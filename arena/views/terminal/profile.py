@@ -6,8 +6,8 @@ import pandas as pd
 
 from arena.bench.node_costs import Profile
 from arena.game.matchup import NONE
+from arena.settings.manifest import OK
 from arena.stats.wording import setting_name
-from arena.store.manifest import OK
 from arena.text import counted
 from arena.views.terminal.console import say
 from arena.views.terminal.timing import cut_short, duration

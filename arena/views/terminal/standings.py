@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pandas as pd
 
+from arena.settings.manifest import OK, UNFINISHED
 from arena.stats.differences import FASTER, SAME, SLOWER, UNCLEAR
 from arena.stats.failures import Failure
 from arena.stats.scores import ONE_SETTING
-from arena.stats.source import OK, UNFINISHED
 from arena.stats.wording import NOUNS, UNSEEN_ESCAPES, common_decimals, figures
 from arena.store.reports import StoredReports
 from arena.text import counted, percent

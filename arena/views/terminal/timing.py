@@ -7,8 +7,9 @@ import pandas as pd
 
 from arena.bench.changes import Row
 from arena.bench.folder import Conditions
+from arena.game.matchup import MatchupKey
+from arena.settings.manifest import OK
 from arena.stats.wording import setting_name
-from arena.store.manifest import OK, MatchupKey
 from arena.text import counted
 from arena.views.terminal.console import print_table, say
 
