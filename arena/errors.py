@@ -6,6 +6,7 @@ import reprlib
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import product
 
 MOST_LISTED = 8
 
@@ -49,14 +50,16 @@ def unknown(what: str, word: str, known: Iterable[str], line: int | None = None)
 
 
 def name_meant(what: str, part: str, known: Iterable[str]) -> str:
-    """The one name that has this part, whatever its case and spaces. Whole words count before pieces of words."""
+    """The one name that has this part, whatever its case and spaces.
+
+    Whole words count before pieces of words, and accents may be left out.
+    """
     if part in (names := dict.fromkeys(known)):
         return part
-    wanted = _folded(str(part))
-    pattern = " *".join(map(re.escape, wanted.replace(" ", "")[:1000]))
-    for form in ("^{}$", r"(?<![^\W_]){}(?![^\W_]|\.\d)", "{}") if pattern else ():
+    for form, fold in product(("^{}$", r"(?<![^\W_]){}(?![^\W_]|\.\d)", "{}"), (_folded, _without_accents)):
+        pattern = " *".join(map(re.escape, fold(str(part)).replace(" ", "")[:1000]))
         search = re.compile(form.format(pattern)).search
-        if len(found := [name for name in names if search(_folded(name))]) == 1:
+        if len(found := [name for name in names if pattern and search(fold(name))]) == 1:
             return found[0]
         if found:
             listed = ", ".join(found[:MOST_LISTED]) + (", ..." if found[MOST_LISTED:] else "")
@@ -66,6 +69,10 @@ def name_meant(what: str, part: str, known: Iterable[str]) -> str:
 
 def _folded(name: str) -> str:
     return unicodedata.normalize("NFC", name.casefold())
+
+
+def _without_accents(name: str) -> str:
+    return "".join(each for each in unicodedata.normalize("NFD", name.casefold()) if not unicodedata.combining(each))
 
 
 _BRIEF = reprlib.Repr()

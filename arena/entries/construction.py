@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from arena.entries.calls import SWITCHES, evaluate, split_call
 from arena.entries.document import NO_NOT
 from arena.errors import InputError, brief, unknown
-from arena.trees.catalog import BUILT_IN, Catalog, NodeClass, usage
+from arena.trees.catalog import BUILT_IN, Catalog, NodeClass, family_of, usage
 from arena.trees.layout import overrides
 from arena.trees.nodes import DecisionNode, DecisionTreeNode, MultiDecision, constructor_of, own_parameters
 from arena.world import Character
@@ -37,14 +37,14 @@ def make_node(
     params: Mapping[str, object],
 ) -> DecisionTreeNode:
     kind = _named(split_call(spec.call)[0], catalog)
-    family = next(family for family in WRITTEN_AS if issubclass(kind, family))
+    family = family_of(kind)
     if family is not FAMILIES[spec.form]:
         what, advice = WRITTEN_AS[family]
         raise InputError(f"{kind.__name__} is {what}: {advice.format(name=kind.__name__)}")
     arguments = _bind(spec, kind, params)
     given_as = {name: copy(value) for name, value in arguments.items()}
     branches: dict[str, object] = {"children": children}
-    if FAMILIES[spec.form] is not MultiDecision:
+    if family is not MultiDecision:
         branches = dict(zip(("if_true", "if_false"), children, strict=False))
     try:
         node = _construct(kind, me, target, arguments, branches)

@@ -6,10 +6,10 @@ from arena.entries import roster
 from arena.entries.document import Mapping, parse, plain_text
 from arena.entries.tree_file import read_tree_file
 from arena.files import read_file
-from arena.trees.catalog import Catalog, first_line, usage
-from arena.trees.nodes import ActionNode, DecisionNode, MultiDecision
+from arena.trees.catalog import Catalog, family_of, first_line, usage
+from arena.trees.nodes import DecisionNode, DecisionTreeNode, MultiDecision
 
-FAMILIES = {"Decisions": DecisionNode, "Many-way decisions": MultiDecision, "Actions": ActionNode}
+FAMILIES = {"Decisions": DecisionNode, "Many-way decisions": MultiDecision, "Actions": DecisionTreeNode}
 
 
 def listing(catalog: Catalog) -> dict[str, list[tuple[str, str]]]:
@@ -18,7 +18,7 @@ def listing(catalog: Catalog) -> dict[str, list[tuple[str, str]]]:
         "Wumpuses": list(map(_tree, roster.wumpuses().values())),
         "Hunters": list(map(_tree, roster.hunters().values())),
         **{
-            title: [(usage(kind), first_line(kind.__doc__)) for kind in classes if issubclass(kind, family)]
+            title: [(usage(kind), first_line(kind.__doc__)) for kind in classes if family_of(kind) is family]
             for title, family in FAMILIES.items()
         },
         "Configs": list(map(_config, roster.configs().values())),

@@ -42,6 +42,7 @@ class StateMachineComponent(Component, fields=["current_state"]):
             self._state.exit(entity)
         self._state = state
         self.current_state = entity.state = name
+        entity.state_since = entity.turn
         entity.colour = state.colour or entity.colour
         state.enter(entity)
 

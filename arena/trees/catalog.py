@@ -6,7 +6,7 @@ from types import ModuleType
 
 from arena.errors import InputError, unknown
 from arena.trees import actions, chance, decisions, mob, places, states
-from arena.trees.nodes import DecisionTreeNode, Holder, own_parameters
+from arena.trees.nodes import DecisionNode, DecisionTreeNode, Holder, MultiDecision, own_parameters
 
 NodeClass = type[DecisionTreeNode]
 
@@ -50,6 +50,11 @@ class Catalog:
         if name.casefold() not in self._folded:
             raise unknown("node", name, self.classes)
         return self._folded[name.casefold()]
+
+
+def family_of(kind: NodeClass) -> type:
+    """Whatever is no decision is a leaf."""
+    return next(family for family in (DecisionNode, MultiDecision, DecisionTreeNode) if issubclass(kind, family))
 
 
 def usage(kind: NodeClass) -> str:

@@ -19,6 +19,11 @@ def test_list_shows_users_nodes_as_text(write, cli):
     assert r"[bold]Sleeps\x1b[2J." in cli("list", "--nodes", "course.py").stdout
 
 
+def test_list_has_a_leaf_of_the_lab_among_the_actions(write, cli):
+    write("lab.py", "from arena import DecisionTreeNode\nclass RunAway(DecisionTreeNode): pass")
+    assert "RunAway" in cli("list", "--nodes", "lab.py").stdout.partition("Actions")[2]
+
+
 def test_check_goes_on_after_a_mistake(write, cli):
     result = cli("check", write("a.yaml", "tree: Serch"), "standrd", "smell", "-H", "standard")
     assert result.exit_code == 2

@@ -40,6 +40,14 @@ def enemy_and_machine():
     return enemy, machine
 
 
+def test_time_in_a_state_counts_from_the_last_change():
+    enemy, _ = enemy_and_machine()
+    change = IsState(enemy, "seek", if_true=FleeDecision(enemy), if_false=SeekDecision(enemy))
+    enemy.add_component(DecisionTreeComponent(arena.InStateFor(enemy, 2, if_true=change, if_false=KeepState(enemy))))
+    states = [enemy.update(0) or enemy.state for _ in range(6)]
+    assert states == [None, "seek", "seek", "flee", "flee", "seek"]
+
+
 def test_the_parts_load_nothing_heavy():
     code = "import sys; from arena.mob import *; print({'numba', 'numpy', 'pandas', 'pygame'} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

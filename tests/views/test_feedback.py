@@ -59,7 +59,7 @@ def test_a_page_has_the_figures_beside_the_baselines_and_a_lost_game(write, open
     assert "escaped" in page.inner_text("#replays")
     fogged = run.nodes.query("wumpus == 'blind' and role == 'wumpus'").fogged.sum()
     assert fogged > 0
-    assert f"fog cut {fogged:,} short" in page.inner_text("#trees")
+    assert f"in which fog cut {fogged:,} visits short" in page.inner_text("#trees")
     (awkward,) = Path("run/each").glob("script*")
     assert open_page(awkward).inner_text("h1") == AWKWARD
 
