@@ -104,12 +104,12 @@ def _examined(request: Request) -> tuple[Solver, list[MatchupKey]]:
         lineup = Lineup(request, executor)
     manifest = lineup.manifest
 
-    def field(role: str, name: str, board: Board) -> Contender:
+    def contender(role: str, name: str, board: Board) -> Contender:
         if name not in (loaded := lineup.wumpuses if role == "wumpus" else lineup.hunters):
             raise Unsolvable(manifest.side(role)[name].status)
         return loaded[name][0][board]
 
-    return Solver(field, request.settings), request.settings.matchups(manifest.wumpuses, manifest.hunters)
+    return Solver(contender, request.settings), request.settings.matchups(manifest.wumpuses, manifest.hunters)
 
 
 def _nothing_solved(reasons: Iterable[object]) -> InputError:

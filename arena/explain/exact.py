@@ -10,7 +10,7 @@ from arena.errors import InputError
 from arena.game.matchup import Contender
 from arena.game.rules import RULES_VERSION
 from arena.progress import Progress
-from arena.solver.matchups import Solver, by_quarry, table
+from arena.solver.matchups import Solver, by_hunter_and_board, table
 from arena.solver.phases import nodes_that_read_the_turn
 from arena.solver.refusals import Unsolvable, count_states, program_of
 from arena.store.folder import RunFolder
@@ -56,7 +56,9 @@ def _contender(manifest: Manifest, role: str, name: str, board: Board) -> Conten
 def _within_budget(solver: Solver, keys: list[MatchupKey]) -> list[MatchupKey]:
     """All the Wumpuses against a hunter or none, so that they can be compared; the cheapest first."""
     chosen, spent = [], 0
-    for steps, group in sorted(((_steps(solver, group), group) for group in by_quarry(keys)), key=lambda each: each[0]):
+    for steps, group in sorted(
+        ((_steps(solver, group), group) for group in by_hunter_and_board(keys)), key=lambda each: each[0]
+    ):
         spent += steps
         if spent <= BUDGET:
             chosen += group

@@ -30,7 +30,7 @@ class ExampleGame(NamedTuple):
     """To be run in the run's folder, whose path is not for a page that may be shared."""
 
 
-class Choice(NamedTuple):
+class Pick(NamedTuple):
     why: str
     keys: Sequence[MatchupKey]
     game: int
@@ -56,16 +56,16 @@ def lost_games(run: RunFolder, role: str, rows: pd.DataFrame, failures: Sequence
     return _replayed(run, [*_first_error(run, failures), *_a_loss(run, role, rows)])
 
 
-def _replayed(run: RunFolder, choices: Iterable[Choice]) -> list[ExampleGame]:
+def _replayed(run: RunFolder, picks: Iterable[Pick]) -> list[ExampleGame]:
     examples: dict[str, ExampleGame] = {}
-    for why, keys, game in choices:
+    for why, keys, game in picks:
         if (command := replay_command(Path(), keys, game)) not in examples:
             episode = Episode(run.manifest, [replay_game(run, key, int(game)) for key in keys])
             examples[command] = ExampleGame(why, episode, command)
     return list(examples.values())
 
 
-def _of_the_leader(matchups: Matchups) -> Iterator[Choice]:
+def _of_the_leader(matchups: Matchups) -> Iterator[Pick]:
     if matchups.ranked.empty:
         return
     (leader, *others), baseline = matchups.wumpuses, matchups.reports.baseline
@@ -90,32 +90,32 @@ def _of_the_leader(matchups: Matchups) -> Iterator[Choice]:
             differing = np.flatnonzero(scores)
             why = f"A typical game of those in which {leader} and {names[1]} differ"
             typical = differing[_typical(scores[differing])]
-        yield Choice(why, best.keys, best.games[typical])
+        yield Pick(why, best.keys, best.games[typical])
     if len(worst.games) and (scores := weights @ worst.turns).max() > 0:
         why = f"A game in which {names[1]} beats {leader}" if others else f"One of the longest games of {leader}"
-        yield Choice(why, worst.keys, worst.games[scores.argmax()])
+        yield Pick(why, worst.keys, worst.games[scores.argmax()])
 
 
-def _a_loss(run: RunFolder, role: str, rows: pd.DataFrame) -> list[Choice]:
+def _a_loss(run: RunFolder, role: str, rows: pd.DataFrame) -> list[Pick]:
     """It is sought where losses are commonest. A Wumpus with none to show gets a long game."""
     lost = rows["limit_rate"] + rows["exit_rate"] if role == "wumpus" else rows["capture_rate"]
     worst_first = rows.assign(lost=lost).sort_values(["lost", "mean_turns"], ascending=False, kind="stable")
     for _, row in worst_first[worst_first["lost"] > 0][:MATCHUPS_SEARCHED].iterrows():
         found = _candidates(run, [key_of(row)], min(GAMES_SEARCHED, round(20 / row["lost"])))
-        if choices := _typical_with("A game that it lost", found, LOSSES[role]):
-            return choices
+        if picks := _typical_with("A game that it lost", found, LOSSES[role]):
+            return picks
     for _, row in worst_first[: int(role == "wumpus")].iterrows():
         found = _candidates(run, [key_of(row)])
         if (turns := found.turns[0] * (found.outcomes[0] == Outcome.CAPTURED)).any():
             none = "None of its losses can be shown here" if row["lost"] else "No hunter got away"
-            return [Choice(f"{none}, so this is one of its slowest wins", found.keys, found.games[turns.argmax()])]
+            return [Pick(f"{none}, so this is one of its slowest wins", found.keys, found.games[turns.argmax()])]
     return []
 
 
-def _first_error(run: RunFolder, failures: Iterable[Failure]) -> list[Choice]:
+def _first_error(run: RunFolder, failures: Iterable[Failure]) -> list[Pick]:
     for failure in failures:
         if failure.key and failure.game in _candidates(run, [failure.key], min(GAMES_SEARCHED, failure.game + 1)).games:
-            return [Choice(f"A game in which {failure.entry} fails", [failure.key], failure.game)]
+            return [Pick(f"A game in which {failure.entry} fails", [failure.key], failure.game)]
     return []
 
 
@@ -123,9 +123,9 @@ def _typical(scores: NDArray[np.int64]) -> int:
     return int(np.abs(scores - scores.mean()).argmin())
 
 
-def _typical_with(why: str, found: Candidates, outcomes: Sequence[Outcome]) -> list[Choice]:
+def _typical_with(why: str, found: Candidates, outcomes: Sequence[Outcome]) -> list[Pick]:
     fits = np.isin(found.outcomes[0], outcomes)
-    return [Choice(why, found.keys, found.games[fits][_typical(found.turns[0, fits])])] if fits.any() else []
+    return [Pick(why, found.keys, found.games[fits][_typical(found.turns[0, fits])])] if fits.any() else []
 
 
 def _candidates(run: RunFolder, keys: Sequence[MatchupKey], most: int = GAMES_LOOKED_AT) -> Candidates:

@@ -2,15 +2,15 @@
 
 from collections import ChainMap
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from arena.game.compiled.cache import call
 from arena.solver import kernels
-from arena.solver.cycles import Lookout
+from arena.solver.cycles import CycleDetector
 from arena.solver.policy import Policy
-from arena.solver.positions import Floats
+from arena.solver.positions import Floats, Mask
 from arena.solver.refusals import CACHE_BYTES
 
 FEWEST_CHECKPOINTS, MOST_CHECKPOINTS = 8, 256
@@ -48,7 +48,7 @@ class BackwardPass:
 
     def before(self, turn: int) -> Floats:
         if cycle := self.cycle_at(turn):
-            like = self.stand_in(turn)
+            like = self.worked_turn(turn)
             return self._carried(self.before(like), like, turn) if cycle.has_escapes else self.before(like)
         self._recent = {later: values for later, values in self._recent.items() if later >= turn}
         known = ChainMap(self._checkpoints, self._recent, self._pinned)
@@ -67,15 +67,13 @@ class BackwardPass:
     def cycle_at(self, turn: int) -> Cycle | None:
         return next((cycle for cycle in self._cycles if turn in cycle.turns), None)
 
-    def stand_in(self, turn: int) -> int:
+    def worked_turn(self, turn: int) -> int:
         """The turn that was worked out in this one's place."""
         cycle = self.cycle_at(turn)
         return cycle.turns.stop + (turn - cycle.turns.stop) % cycle.lag if cycle else turn
 
     def _work_back(self, report: Callable[[int], None]) -> Floats:
-        lookout = Lookout(side.phases for side in (self.wumpus, self.hunter) if side)
-        for clock in lookout.clocks:
-            clock.cover(self.horizon)
+        detector = CycleDetector((side.phases for side in (self.wumpus, self.hunter) if side), self.horizon)
         turn, spacing = self.horizon + 1, 1
         values = self._pinned[turn] = self._blank()
         self.positions.by_coordinate(values)[:] = self.penalty
@@ -88,13 +86,13 @@ class BackwardPass:
             while len(self._checkpoints) > room:
                 spacing *= 2
                 self._checkpoints = {kept: each for kept, each in self._checkpoints.items() if kept % spacing == 0}
-            if skip := lookout.turns_to_skip(values, range(turn - 1, 0, -1), self._sameness(turn, lookout.lag)):
+            if skip := detector.turns_to_skip(values, range(turn - 1, 0, -1), self._sameness(turn, detector.lag)):
                 has_escapes = bool(self._escapes(values, turn).any())
-                self._cycles.append(Cycle(range(turn - skip, turn), lookout.lag, has_escapes))
+                self._cycles.append(Cycle(range(turn - skip, turn), detector.lag, has_escapes))
                 values = self._pinned[turn - skip] = self._carried(values, turn, turn - skip)
                 turn -= skip
-                lookout.forget()
-            lookout.end_turn(values)
+                detector.forget()
+            detector.end_turn(values)
             report(self.horizon + 1 - turn)
         return values
 
@@ -118,7 +116,7 @@ class BackwardPass:
     def _worst(self, turn: int) -> int:
         return self.horizon + 1 - turn + self.penalty
 
-    def _escapes(self, values: Floats, turn: int) -> Any:
+    def _escapes(self, values: Floats, turn: int) -> Mask:
         return values >= self._worst(turn) * CERTAIN
 
     def _carried(self, values: Floats, turn: int, to_turn: int) -> Floats:

@@ -9,11 +9,13 @@ LEAST_GAP = 8
 PROBE_STRIDE = 101
 
 
-class Lookout:
+class CycleDetector:
     """Brent's method: each turn is compared with one snapshot, which is renewed at ever longer gaps."""
 
-    def __init__(self, clocks: Iterable[Phases]) -> None:
-        self.clocks = tuple(clocks)
+    def __init__(self, phases: Iterable[Phases], horizon: int) -> None:
+        self._phases = tuple(phases)
+        for each in self._phases:
+            each.cover(horizon)
         self.lag = 0
         """The turns since the snapshot."""
         self._turns = 0
@@ -29,7 +31,7 @@ class Lookout:
         then = self._snapshot
         if not (is_same(now[..., ::PROBE_STRIDE], then[..., ::PROBE_STRIDE]) and is_same(now, then)):
             return 0
-        turns = min(clock.repeating(ahead, self.lag) for clock in self.clocks) // self.lag * self.lag
+        turns = min(each.repeating(ahead, self.lag) for each in self._phases) // self.lag * self.lag
         return turns if turns >= self._turns else 0
 
     def end_turn(self, now: Floats) -> None:

@@ -12,7 +12,7 @@ from arena.game.matchup import Contender, MatchupKey
 from arena.settings.values import Settings
 from arena.solver.backward import BackwardPass
 from arena.solver.forward import NEGLIGIBLE_TURNS, CaptureTimes, ForwardPass
-from arena.solver.losses import Ledger, Losses
+from arena.solver.losses import LossCounter, Losses
 from arena.solver.policy import Policy
 from arena.solver.positions import Floats, Positions
 
@@ -78,17 +78,17 @@ class Duel:
     @cached_property
     def values(self) -> Floats:
         """The mean turns from each start, at `[wumpus_x, wumpus_y, hunter_x, hunter_y]`; NaN in walls."""
-        quarry = Quarry(self.hunter, self.settings.board(self.key), self.settings)
-        return quarry.values(quarry.pursuer(self.wumpus))
+        solver = DuelSolver(self.hunter, self.settings.board(self.key), self.settings)
+        return solver.values(solver.wumpus_policy(self.wumpus))
 
     @cached_property
     def best_values(self) -> Floats:
         """As `values`, for the best possible Wumpus."""
-        return Quarry(self.hunter, self.settings.board(self.key), self.settings).values(None)
+        return DuelSolver(self.hunter, self.settings.board(self.key), self.settings).values(None)
 
 
-class Quarry:
-    """A hunter on a board, with the work that all of its matchups share."""
+class DuelSolver:
+    """Solves duels against one hunter on one board, which share the best possible play."""
 
     def __init__(self, contender: Contender, board: Board, settings: Settings, report: Report = _silent) -> None:
         self.contender, self.settings, self.positions, self._report = contender, settings, Positions(board), report
@@ -96,11 +96,11 @@ class Quarry:
         self._start = self.positions.start_odds(settings.start)
         self._best: BackwardPass | None = None
 
-    def pursuer(self, contender: Contender) -> Policy:
+    def wumpus_policy(self, contender: Contender) -> Policy:
         return Policy(contender, self.positions, self.settings, is_hunter=False)
 
     def solve(self, key: MatchupKey, contender: Contender, find_losses: bool, report: Report = _silent) -> Duel:
-        wumpus, max_turns = self.pursuer(contender), self.settings.max_turns
+        wumpus, max_turns = self.wumpus_policy(contender), self.settings.max_turns
         wumpus.phases.cover(1)
         wumpus.move(1, forward=True)  # so that a tree which raises is refused before the long work
         for horizon in self._horizons(wumpus):
@@ -109,15 +109,15 @@ class Quarry:
                 self._best = BackwardPass(None, self.hunter, horizon, 0, self._report)
             if self._mean(self._shortfall(self._best)) > NEGLIGIBLE_TURNS:
                 continue
-            ledger = Ledger(wumpus, self._best) if find_losses else None
-            times = ForwardPass(wumpus, self.hunter, self._start, ledger).play(horizon, max_turns, report)
+            losses = LossCounter(wumpus, self._best) if find_losses else None
+            times = ForwardPass(wumpus, self.hunter, self._start, losses).play(horizon, max_turns, report)
             if times.uncaught * (max_turns - horizon) < NEGLIGIBLE_TURNS:
                 break
         assert self._best
         # Rounding can put a tree that is the best possible a hair ahead of it.
         best, mean = self._mean(self._best.first), times.mean(max_turns)
         best = mean if np.isclose(best, mean, rtol=1e-12, atol=0) else best
-        return Duel(key, best, contender, self.contender, self.settings, times, ledger.close() if ledger else None)
+        return Duel(key, best, contender, self.contender, self.settings, times, losses.total() if losses else None)
 
     def values(self, wumpus: Policy | None) -> Floats:
         passes = (BackwardPass(wumpus, self.hunter, horizon, 0, _silent) for horizon in self._horizons(wumpus))

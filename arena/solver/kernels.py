@@ -1,27 +1,39 @@
 """The loops that run over every position on every turn."""
 
-from typing import Any
-
+import numpy as np
 from llvmlite import ir
 from numba import types, uint64
+from numba.core.base import BaseContext
+from numba.core.typing import Signature
 from numba.extending import intrinsic
+from numpy.typing import NDArray
 
-from arena.solver.positions import MOVES, STRIP
+from arena.solver.positions import MOVES, STRIP, Floats
 
+Indices = NDArray[np.int64]
 MOVE_COUNT = len(MOVES)
 ROUNDING = 1e-13
 """Two values whose ratio is this near to one differ only by rounding."""
 
 
 @intrinsic
-def _mix_strip(_: Any, target: Any, source: Any, first: Any, offsets: Any, odds: Any, row: Any, add: Any) -> Any:
+def _mix_strip(
+    _: object,
+    target: types.Type,
+    source: types.Type,
+    first: types.Type,
+    offsets: types.Type,
+    odds: types.Type,
+    row: types.Type,
+    add: types.Type,
+) -> tuple[Signature, object]:
     """Spelt out in vectors, since Numba makes none of a loop as short as a strip."""
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def generate(context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: list[ir.Value]) -> ir.Value:
         vector = ir.VectorType(ir.DoubleType(), STRIP)
         first, offsets, row, add = values[2], values[3], values[5], values[6]
 
-        def strip(argument: int, index: Any) -> Any:
+        def strip(argument: int, index: ir.Value) -> ir.Value:
             array = context.make_array(signature.args[argument])(context, builder, values[argument])
             return builder.bitcast(builder.gep(array.data, [index]), vector.as_pointer())
 
@@ -42,13 +54,15 @@ def _mix_strip(_: Any, target: Any, source: Any, first: Any, offsets: Any, odds:
     return types.void(target, source, types.int64, offsets, odds, types.int64, types.boolean), generate
 
 
-def mix(target: Any, source: Any, margin: int, offsets: Any, odds: Any, rows: Any, add: bool) -> None:
+def mix(
+    target: Floats, source: Floats, margin: int, offsets: tuple[int, ...], odds: Floats, rows: Indices, add: bool
+) -> None:
     """Each position gets the sum, over the moves, of the move's odds times the source at the move's offset."""
     for strip in range(len(rows)):
         _mix_strip(target, source, margin + strip * STRIP, offsets, odds, rows[strip], add)
 
 
-def take_best(values: Any, after: Any, margin: int, moves: Any) -> None:
+def take_best(values: Floats, after: Floats, margin: int, moves: Indices) -> None:
     """The turns to go before the best Wumpus moves, from those after. On the hunter's cell it grabs."""
     cells = len(moves)
     for cell in range(cells):
@@ -62,7 +76,7 @@ def take_best(values: Any, after: Any, margin: int, moves: Any) -> None:
         values[first + cell] = 1
 
 
-def add_regret(regret: Any, odds: Any, after: Any, values: Any, margin: int, moves: Any) -> None:
+def add_regret(regret: Floats, odds: Floats, after: Floats, values: Floats, margin: int, moves: Indices) -> None:
     """For each move, the turns that it would cost over the best one, times the odds of the position."""
     cells = len(moves)
     for cell in range(cells):

@@ -35,13 +35,13 @@ class Losses:
     """Turns lost with the hunter dx east and dy south of the Wumpus, at `[dx + width - 1, dy + height - 1]`."""
 
 
-class Ledger:
-    """Prices each turn's odds against the best play. Turns that have the same prices are added up first."""
+class LossCounter:
+    """Weighs each move's cost by each turn's odds. Turns on which the costs are the same are added up first."""
 
     def __init__(self, wumpus: Policy, best: BackwardPass) -> None:
         self.wumpus, self.best, self.positions = wumpus, best, best.positions
-        self._unpriced: dict[tuple[int, int, int], tuple[int, Floats]] = {}
-        self._priced: dict[int, tuple[Floats, Floats]] = {}
+        self._pending: dict[tuple[int, int, int], tuple[int, Floats]] = {}
+        self._by_phase: dict[int, tuple[Floats, Floats]] = {}
         """By the Wumpus's phase and state: the visits to each position, and what each move would lose there."""
         self._by_leaf = np.zeros((len(wumpus.outline), 2))
         self._visits, self._lost, self._worst_loss = np.zeros((3, *self.positions.shape))
@@ -51,24 +51,24 @@ class Ledger:
     def add(self, turn: int, odds: Floats) -> None:
         cycle = self.best.cycle_at(turn + 1)
         if cycle is None or cycle.has_escapes:
-            self._price_the_rest()
-            self._price(turn, odds)
+            self._count_pending()
+            self._count(turn, odds)
             return
-        key = self.wumpus.phases.of(turn), self.best.hunter.phases.of(turn), self.best.stand_in(turn + 1)
-        if key in self._unpriced:
-            self._unpriced[key][1][:] += odds
+        key = self.wumpus.phases.of(turn), self.best.hunter.phases.of(turn), self.best.worked_turn(turn + 1)
+        if key in self._pending:
+            self._pending[key][1][:] += odds
             return
-        if len(self._unpriced) * odds.nbytes > CACHE_BYTES:
-            self._price_the_rest()
-        self._unpriced[key] = turn, odds.copy()
+        if len(self._pending) * odds.nbytes > CACHE_BYTES:
+            self._count_pending()
+        self._pending[key] = turn, odds.copy()
 
-    def alike(self, turns: range, lag: int) -> range:
-        """The first of these turns, as long as their prices repeat every `lag` turns."""
+    def repeating(self, turns: range, lag: int) -> range:
+        """The first of these turns, as long as their costs repeat every `lag` turns."""
         cycle = self.best.cycle_at(turns.start + 1)
         return turns[: cycle.turns.stop - 1 - turns.start if cycle and lag % cycle.lag == 0 else 0]
 
-    def close(self) -> Losses:
-        self._price_the_rest()
+    def total(self) -> Losses:
+        self._count_pending()
         self._blame_leaves()
         (width, height), lost = self.positions.shape[:2], self._lost
         by_offset = np.zeros((2 * width - 1, 2 * height - 1))
@@ -76,18 +76,18 @@ class Ledger:
             by_offset[width - 1 - x :, height - 1 - y :][:width, :height] += lost[x, y]
         return Losses(self._leaves(), self._positions(), lost.sum((2, 3)), lost.sum((0, 1)), by_offset)
 
-    def _price_the_rest(self) -> None:
-        for turn, odds in self._unpriced.values():
-            self._price(turn, odds)
-        self._unpriced.clear()
+    def _count_pending(self) -> None:
+        for turn, odds in self._pending.values():
+            self._count(turn, odds)
+        self._pending.clear()
 
-    def _price(self, turn: int, odds: Floats) -> None:
+    def _count(self, turn: int, odds: Floats) -> None:
         positions, phase = self.positions, self.wumpus.phases.of(turn)
-        if phase not in self._priced:
-            if sum(regret.nbytes for _, regret in self._priced.values()) > CACHE_BYTES:
+        if phase not in self._by_phase:
+            if sum(regret.nbytes for _, regret in self._by_phase.values()) > CACHE_BYTES:
                 self._blame_leaves()
-            self._priced[phase] = positions.blank(len(odds)), positions.blank(len(odds), len(MOVES))
-        visits, regret = self._priced[phase]
+            self._by_phase[phase] = positions.blank(len(odds)), positions.blank(len(odds), len(MOVES))
+        visits, regret = self._by_phase[phase]
         (values,), (after,) = self.best.around_move(turn)
         for mine, theirs in np.ndindex(odds.shape[:2]):
             visits[mine] += odds[mine, theirs]
@@ -95,7 +95,7 @@ class Ledger:
             call(kernels.add_regret, *planes, positions.margin, positions.wumpus_moves)
 
     def _blame_leaves(self) -> None:
-        for phase, planes in self._priced.items():
+        for phase, planes in self._by_phase.items():
             for state, (visits, regret) in enumerate(zip(*map(self.positions.by_coordinate, planes), strict=True)):
                 self._visits += visits
                 self._regret += regret
@@ -107,7 +107,7 @@ class Ledger:
                     self._lost += lost
                     np.putmask(self._worst_leaf, lost > self._worst_loss, arrival.leaf)
                     np.maximum(self._worst_loss, lost, out=self._worst_loss)
-        self._priced.clear()
+        self._by_phase.clear()
 
     def _leaves(self) -> pd.DataFrame:
         rows = [

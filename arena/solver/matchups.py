@@ -12,7 +12,7 @@ from arena.game.matchup import Contender, MatchupKey
 from arena.game.rules import RULES_VERSION
 from arena.progress import Progress
 from arena.settings.values import Settings
-from arena.solver.duel import Duel, Quarry
+from arena.solver.duel import Duel, DuelSolver
 from arena.solver.refusals import Unsolvable, count_states, program_of, require_duel, require_memory
 from arena.stats.source import OK
 from arena.stats.summary import QUANTILES, setting_columns
@@ -33,13 +33,13 @@ FIGURES = {
 
 @dataclass(frozen=True)
 class Solver:
-    field: Callable[[str, str, Board], Contender]
+    contender: Callable[[str, str, Board], Contender]
     """Given a role, an entry's name and a board, the tree that plays the duel. It may raise Unsolvable."""
     settings: Settings
 
     def trees(self, key: MatchupKey) -> tuple[Contender, Contender]:
         board = self.settings.board(key)
-        return self.field("wumpus", key.wumpus, board), self.field("hunter", key.hunter, board)
+        return self.contender("wumpus", key.wumpus, board), self.contender("hunter", key.hunter, board)
 
     def refusals(self, keys: Iterable[MatchupKey]) -> dict[MatchupKey, str]:
         """Those that can be told without any work."""
@@ -55,27 +55,29 @@ class Solver:
     def solve(self, keys: list[MatchupKey], progress: Progress, find_losses: bool) -> Answers:
         """None of the keys may be among the refusals."""
         answers: Answers = {}
-        groups, turns = by_quarry(keys), self.settings.max_turns
+        groups, turns = by_hunter_and_board(keys), self.settings.max_turns
         with (
             announcing_compilation(lambda: progress.note(COMPILING)),
             progress.bar((len(groups) + len(keys)) * turns, "turns") as advance,
         ):
             for group in groups:
-                best_pass = _Pass(advance)
-                quarry = Quarry(self.trees(group[0])[1], self.settings.board(group[0]), self.settings, best_pass.reach)
+                best_pass = _PassProgress(advance)
+                solver = DuelSolver(
+                    self.trees(group[0])[1], self.settings.board(group[0]), self.settings, best_pass.reach
+                )
                 for key in group:
-                    own_pass = _Pass(advance)
+                    own_pass = _PassProgress(advance)
                     try:
-                        answers[key] = quarry.solve(key, self.trees(key)[0], find_losses, own_pass.reach)
+                        answers[key] = solver.solve(key, self.trees(key)[0], find_losses, own_pass.reach)
                     except Unsolvable as refusal:
                         answers[key] = str(refusal)
                     own_pass.reach(turns)
                     best_pass.reach(turns)
-                del quarry  # before the next one takes its memory
+                del solver  # before the next one takes its memory
         return answers
 
 
-class _Pass:
+class _PassProgress:
     """One pass through the turns, on the progress bar. One that starts again counts only what is new."""
 
     def __init__(self, advance: Callable[[int], object]) -> None:
@@ -87,7 +89,7 @@ class _Pass:
             self._done = turns
 
 
-def by_quarry(keys: Iterable[MatchupKey]) -> list[list[MatchupKey]]:
+def by_hunter_and_board(keys: Iterable[MatchupKey]) -> list[list[MatchupKey]]:
     """The matchups that share a hunter and a board, and so a best possible Wumpus."""
     groups = defaultdict(list)
     for key in keys:

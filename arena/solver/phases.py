@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Iterable
 from hashlib import sha256
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -26,7 +25,7 @@ class Phases:
         self._evaluator, self._states = evaluator, np.arange(states).reshape(-1, 1, 1, 1, 1)
         self._answers: dict[Hashable, int] = {}
         self._numbers: list[dict[Hashable, int]] = [{} for _ in self._nodes]
-        self._by_turn: NDArray[Any] = np.zeros(1, np.uint8)
+        self._by_turn: NDArray[np.integer] = np.zeros(1, np.uint8)
         self._first_turns: dict[int, int] = {}
 
     @property
@@ -55,7 +54,7 @@ class Phases:
                 return first + int(differs.argmax())
         return len(turns)
 
-    def _classify(self, turns: NDArray[np.int64]) -> NDArray[Any]:
+    def _classify(self, turns: NDArray[np.int64]) -> NDArray[np.integer]:
         phases = np.zeros(len(turns), np.int64)
         for node, numbers in zip(self._nodes, self._numbers, strict=True):
             codes, distinct = pd.factorize((phases << 32) + self._fingerprints(node, turns))
@@ -64,7 +63,7 @@ class Phases:
             self._first_turns.setdefault(phase, int(turns[index]))
         return phases.astype(np.min_scalar_type(len(self._first_turns)))
 
-    def _fingerprints(self, node: CompiledNode, turns: NDArray[np.int64]) -> NDArray[Any]:
+    def _fingerprints(self, node: CompiledNode, turns: NDArray[np.int64]) -> NDArray[np.integer]:
         """For each turn, a number that stands for all of the node's answers on it."""
         if self._evaluator.ask(node, 1, self._states).size == 1:
             return self._evaluator.ask(node, turns.reshape(-1, 1, 1, 1, 1), 0).ravel()

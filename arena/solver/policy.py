@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arena.board.steps import ANY_STEP
 from arena.compiler.program import RAISED, UNSURE
@@ -12,12 +13,13 @@ from arena.game.matchup import Contender
 from arena.game.rules import Rules, catches, is_held, leaves
 from arena.solver.answers import NodeEvaluator
 from arena.solver.phases import Phases
-from arena.solver.positions import MOVE_ODDS, MOVES, Floats, Positions
+from arena.solver.positions import MOVE_ODDS, MOVES, Floats, Mask, Positions
 from arena.solver.refusals import CACHE_BYTES, Unsolvable, count_states, program_of
 from arena.solver.stencil import Link, Stencil
 from arena.trees.layout import Way
 
 FAILURES = {RAISED: "raises an error", UNSURE: "raises an error, or outgrows compiled code,"}
+NO_STEPS = np.zeros(1, np.int16)
 
 
 class Arrival(NamedTuple):
@@ -26,11 +28,11 @@ class Arrival(NamedTuple):
     leaf: int
     state: int
     """The state that the character is in by then."""
-    chance: Any
-    offered: Any
+    chance: Floats
+    offered: NDArray[np.int16]
 
 
-class Move(NamedTuple):
+class Transition(NamedTuple):
     stencil: Stencil
     grabs: Floats
     """By state and by shared cell, the chance of a capture."""
@@ -48,9 +50,9 @@ class Policy:
         self._evaluator = NodeEvaluator(contender.blueprint, positions.board, rules, self._me, target)
         self.may_leave = is_hunter and bool(contender.blueprint.grabbing_nodes) and self._me.is_exit.any()
         self.phases = Phases(self.program, self._evaluator, self.states)
-        self._moves: dict[tuple[int, bool], Move] = {}
+        self._moves: dict[tuple[int, bool], Transition] = {}
 
-    def move(self, turn: int, forward: bool) -> Move:
+    def move(self, turn: int, forward: bool) -> Transition:
         """Forward, it carries the odds of positions on. Backward, it takes the mean of values."""
         key = self.phases.of(turn), forward
         if key not in self._moves:
@@ -60,10 +62,10 @@ class Policy:
         return self._moves[key]
 
     def arrivals(self, turn: int, state: int) -> Iterator[Arrival]:
-        entries: dict[int, Any] = defaultdict(float)
-        for arrival in self._descend(0, turn, state, ~self._held & self.positions.on_floor, 1.0):
-            if arrival.offered is None:
-                entries[arrival.state] = entries[arrival.state] + arrival.chance
+        entries: dict[int, Floats] = {}
+        for arrival in self._descend(0, turn, state, ~self._held & self.positions.on_floor, np.ones(1)):
+            if self.program.nodes[arrival.leaf].way is Way.ENTER:
+                entries[arrival.state] = entries.get(arrival.state, 0) + arrival.chance
             else:
                 yield arrival
         for entered, chance in entries.items():
@@ -75,18 +77,20 @@ class Policy:
         chance = arrival.chance * ~self._ends(arrival)
         return (chance * odds[steps] for odds in MOVE_ODDS)
 
-    def _ends(self, arrival: Arrival) -> Any:
+    def _ends(self, arrival: Arrival) -> Mask:
         if (arrival.offered <= ANY_STEP).all():
-            return np.False_
-        return catches(arrival.offered, self.positions.together) | leaves(arrival.offered, self._me.is_exit)
+            return np.zeros(1, bool)
+        # The rules are typed for one position, and work on arrays too.
+        grabs = catches(arrival.offered, self.positions.together)  # type: ignore[arg-type]
+        return np.asarray(grabs | leaves(arrival.offered, self._me.is_exit))  # type: ignore[arg-type]
 
-    def _descend(self, number: int, turn: int, state: int, here: Any, chance: Any) -> Iterator[Arrival]:
-        """`here` marks the positions that lead to this node. A leaf that picks a state offers None."""
+    def _descend(self, number: int, turn: int, state: int, here: Mask, chance: Floats) -> Iterator[Arrival]:
+        """`here` marks the positions that lead to this node."""
         node = self.program.nodes[number]
-        if not (here.any() and np.any(chance)):
+        if not (here.any() and chance.any()):
             return
         if node.way is Way.ENTER:
-            yield Arrival(number, state if node.new_state is None else node.new_state, here * chance, None)
+            yield Arrival(number, state if node.new_state is None else node.new_state, here * chance, NO_STEPS)
         elif node.way is Way.DRAW:
             for child, odds in zip(node.children, np.divide(node.odds, sum(node.odds)), strict=True):
                 yield from self._descend(child, turn, state, here, chance * odds)
@@ -99,14 +103,14 @@ class Policy:
             for child in node.children:
                 yield from self._descend(child, turn, state, here & (answers == child), chance)
 
-    def _refuse_if_failed(self, number: int, turn: int, raised: Any, what: str) -> None:
+    def _refuse_if_failed(self, number: int, turn: int, raised: Mask, what: str) -> None:
         if raised.any():
             cells = np.unravel_index(np.broadcast_to(raised, self.positions.shape).argmax(), self.positions.shape)
             where = "the Wumpus at {},{} and the hunter at {},{}".format(*cells)
             when = f" on turn {turn:,}" if self.phases.vary else ""
             raise Unsolvable(f"{self.name}: {self.outline[number].kind} {what}{when} with {where}")
 
-    def _build(self, turn: int, forward: bool) -> Move:
+    def _build(self, turn: int, forward: bool) -> Transition:
         positions, links = self.positions, []
         grabs = np.zeros((self.states, 1, positions.cells))
         exits = positions.blank(self.states) if self.may_leave else None
@@ -124,7 +128,7 @@ class Policy:
                 else:
                     positions.by_coordinate(exits[state])[:] += ending
             links += [self._link(state, entered, planes, forward) for entered, planes in odds.items()]
-        return Move(Stencil(positions, links), grabs, exits)
+        return Transition(Stencil(positions, links), grabs, exits)
 
     def _link(self, state: int, entered: int, odds: Floats, forward: bool) -> Link:
         """Forward, a position needs the odds of the moves that lead to it, rather than from it."""

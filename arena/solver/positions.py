@@ -12,6 +12,7 @@ from arena.game.compiled.tile import allocate
 from arena.game.rules import STEP_BY_ROLL
 
 Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
 
 MOVES = {"stay": STAY, **DIRECTIONS}
 SHIFTS = [STEP_BY_ROLL[step][0] for step in MOVES.values()]
@@ -28,7 +29,7 @@ class Cells(NamedTuple):
     y: NDArray[np.int16]
     open_steps: NDArray[np.int16]
     """No step is open from a wall."""
-    is_exit: NDArray[np.bool_]
+    is_exit: Mask
     offsets: NDArray[np.int64]
     """How far along a plane each of its moves leads."""
 
@@ -51,7 +52,9 @@ class Positions:
         self.wumpus = Cells(x, y, steps[x, y], exits[x, y], offsets * self.cells)
         self.hunter = Cells(to_x, to_y, steps[to_x, to_y], exits[to_x, to_y], offsets)
         self.together = (x == to_x) & (y == to_y)
-        self.on_floor = (self.wumpus.open_steps > 0) & (self.hunter.open_steps > 0) if board.has_walls else np.True_
+        self.on_floor = (
+            (self.wumpus.open_steps > 0) & (self.hunter.open_steps > 0) if board.has_walls else np.ones(1, bool)
+        )
         self.wumpus_moves = np.where(steps.reshape(-1, 1) & list(MOVES.values()), self.wumpus.offsets, 0)
         """The offsets of the moves from each cell. One that is blocked stays put."""
 

@@ -1,16 +1,11 @@
 """A solved matchup in words, for the terminal and for losses.html."""
 
-from __future__ import annotations
-
 from collections import Counter
-from typing import TYPE_CHECKING
 
 from arena.explain.drawing import path_to
+from arena.solver.duel import Duel
 from arena.stats.wording import setting_name
 from arena.views.wording import amount
-
-if TYPE_CHECKING:
-    from arena.solver.duel import Duel
 
 ABOUT_THE_BEST = (
     "The best possible Wumpus sees everything, through fog too, and knows the hunter's tree and state, though not its "

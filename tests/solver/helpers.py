@@ -1,6 +1,6 @@
 from arena.runner.lineup import Lineup
 from arena.settings.request import make_request
-from arena.solver.duel import Quarry
+from arena.solver.duel import DuelSolver
 
 NODES = """
     from arena import DecisionNode
@@ -40,5 +40,5 @@ def duel(wumpus="standard", hunter="random", grid=4, **settings):
     )
     (key,) = lineup.manifest.matchups
     matchup = lineup.matchup(key)
-    quarry = Quarry(matchup.hunter_trees[0], matchup.board, lineup.settings)
-    return quarry.solve(key, matchup.wumpus_trees[0], find_losses=True)
+    solver = DuelSolver(matchup.hunter_trees[0], matchup.board, lineup.settings)
+    return solver.solve(key, matchup.wumpus_trees[0], find_losses=True)

@@ -1,23 +1,18 @@
 """losses.html: where each tree loses its time, on the board and in the tree."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pandas as pd
 from markupsafe import Markup
 
 from arena.board.board import Board
 from arena.explain.drawing import Drawing, path_to
+from arena.solver.duel import Duel
 from arena.views import duels
 from arena.views.pages.cell_maps import CellMap
 from arena.views.pages.results import RESULTS
 from arena.views.pages.tree import inline_svg
-
-if TYPE_CHECKING:
-    from arena.solver.duel import Duel
 
 ROWS_SHOWN = 10
 
@@ -32,12 +27,10 @@ def write_losses(path: Path, summary: pd.DataFrame, solved: Sequence[Duel]) -> N
 def _heat_maps(duel: Duel) -> Iterator[tuple[str, CellMap, tuple[int, int]]]:
     """Each with its title, and the coordinates of its first cell."""
     board, losses = duel.settings.board(duel.key), duel.losses
-    width, height = board.width, board.height
-    yield "The Wumpus's cell", CellMap(board, losses.by_wumpus_cell[:width, :height]), (0, 0)
-    yield "The hunter's cell", CellMap(board, losses.by_hunter_cell[:width, :height]), (0, 0)
-    x, y = (side // 2 for side in losses.by_offset.shape)
-    around = losses.by_offset[x + 1 - width : x + width, y + 1 - height : y + height]
-    yield "The hunter, from the Wumpus", CellMap(Board(*around.shape), around), (1 - width, 1 - height)
+    yield "The Wumpus's cell", CellMap(board, losses.by_wumpus_cell), (0, 0)
+    yield "The hunter's cell", CellMap(board, losses.by_hunter_cell), (0, 0)
+    offsets = CellMap(Board(*losses.by_offset.shape), losses.by_offset)
+    yield "The hunter, from the Wumpus", offsets, (1 - board.width, 1 - board.height)
 
 
 def _tree(duel: Duel) -> Markup:

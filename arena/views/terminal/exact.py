@@ -1,14 +1,12 @@
 """Exact answers, in the terminal."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from arena.game.matchup import MatchupKey
+from arena.solver.duel import Duel
 from arena.stats.wording import setting_name
 from arena.store.manifest import OK
 from arena.text import percent
@@ -17,18 +15,13 @@ from arena.views.terminal.console import print_table, say
 from arena.views.terminal.tree import print_tree
 from arena.views.wording import amount
 
-if TYPE_CHECKING:
-    from arena.solver.duel import Duel
-
 FILES = EXACT, HEAT_MAPS = "exact.csv", "losses.html"
 MOST_IN_DETAIL, POSITIONS_SHOWN = 3, 5
 
 
 def print_solution(summary: pd.DataFrame, solved: Sequence[Duel], folder: Path) -> None:
     by_key = {duel.key: duel for duel in solved}
-    rates = {"captured": "capture_rate"} | (
-        {"got out": "exit_rate"} if "exit_rate" in summary and summary.exit_rate.any() else {}
-    )
+    rates = {"captured": "capture_rate"} | ({"got out": "exit_rate"} if summary.exit_rate.any() else {})
     figures = (*rates, "mean turns", "median", "p90", "efficiency")
     for setting, part in summary.groupby([name for name in MatchupKey._fields[1:] if name in summary], sort=False):
         rows = (row for _, row in part.sort_values("mean_turns", kind="stable").iterrows())
