@@ -1,5 +1,7 @@
 """Every benchmark is a ratio of two things timed in turn. The run ends with a table of ratios against their targets.
 
+Timings move from run to run, so a benchmark fails only under a loose floor: twice as bad as its target.
+
 def test_something(side_by_side, record, c_peer):
     ratio = side_by_side(turns_per_cpu_second, c_peer)
     record("what was timed", ratio, at_least=2, of="C")
@@ -14,6 +16,7 @@ from typing import NamedTuple
 import pytest
 
 from tests.benchmarks.measure import KNOWN_MEANS, one_core, run_peer
+from tests.benchmarks.release import Release
 
 
 class Row(NamedTuple):
@@ -36,6 +39,7 @@ class Row(NamedTuple):
         return self.work, f"{self.ratio:.2f}", target, self.of, verdict, self.note
 
 
+SLACK = 2
 ROWS = pytest.StashKey[list[Row]]()
 
 
@@ -70,11 +74,14 @@ def side_by_side(benchmark):
 
 @pytest.fixture
 def record(request, benchmark):
-    """Add a row to the closing table. A miss is reported there, and fails nothing."""
+    """Add a row to the closing table."""
 
     def record(work, ratio, *, of, at_least=None, at_most=None, note=""):
         benchmark.extra_info[work] = ratio
         request.config.stash.setdefault(ROWS, []).append(Row(work, ratio, of, at_least, at_most, note))
+        if request.config.getoption("scale") == 1:
+            assert at_least is None or ratio >= at_least / SLACK, work
+            assert at_most is None or ratio <= at_most * SLACK, work
 
     return record
 
@@ -85,6 +92,12 @@ def c_peer(tmp_path_factory):
     program, source = tmp_path_factory.mktemp("peers") / "baseline", Path(__file__).parent / "peers/baseline.c"
     subprocess.run(["cc", "-O3", "-march=native", source, "-o", program], check=True)
     return lambda grid=16, games=500_000: run_peer([program, grid, games], KNOWN_MEANS.get(grid))
+
+
+@pytest.fixture(scope="session")
+def release(tmp_path_factory):
+    with Release(tmp_path_factory.mktemp("release")) as unpacked:
+        yield unpacked
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ import random
 import statistics
 import sys
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -46,15 +47,14 @@ def test_standard_against_c(side_by_side, record, c_peer, scaled):
     ratio = side_by_side(standard.turns_per_s, c_peer, rounds=5)
     require_known_mean(standard.turns, standard.games)
     speed = f"{standard.turns / standard.cpu_seconds / MILLION:.0f} M turns/s"
-    record("engine, standard against random: the floor", ratio, at_least=2, of="C", note=speed)
-    record("engine, standard against random", ratio, at_least=3.4, of="C")
+    record("engine, standard against random", ratio, at_least=3.4, of="C", note=speed)
 
 
 def test_standard_against_jax(side_by_side, record, scaled):
     pytest.importorskip("jax")
     jax = partial(run_peer, [sys.executable, Path(__file__).parent / "peers/tuned_jax.py"], KNOWN_MEANS[16])
     ratio = side_by_side(Workload(matchup(), scaled(400 * MILLION)).turns_per_s, jax)
-    record("engine, standard against random", ratio, at_least=2, of="JAX")
+    record("engine, standard against random", ratio, at_least=3, of="JAX")
 
 
 def against_c(workloads, c_peer, grid=16):
@@ -84,18 +84,42 @@ def test_roster(benchmark, record, c_peer, scaled):
     record("roster matchups, grids 8 to 1,024: median", statistics.median(ratios.values()), of="C")
 
 
-def test_random_pairs(benchmark, record, c_peer, scaled):
-    workloads = {}
+def random_pairs():
     for seed in range(RANDOM_PAIRS):
         chance = random.Random(seed)
         size = chance.choice([1, *range(3, 14), 15])
         wumpus, hunter = random_tree(chance, size, WUMPUS_ACTIONS), random_tree(chance, 16 - size, HUNTER_ACTIONS)
-        pair = matchup(tree_file("wumpus", wumpus), tree_file("hunter", hunter))
-        assert sum(len(tree.blueprint.outline) for tree in pair.contenders) == 16
-        workloads[f"seed {seed}"] = Workload(pair, scaled(10 * MILLION))
+        yield tree_file(f"wumpus{seed}", wumpus), tree_file(f"hunter{seed}", hunter)
+
+
+def test_random_pairs(benchmark, record, c_peer, scaled):
+    workloads = {
+        f"seed {seed}": Workload(matchup(*pair), scaled(10 * MILLION)) for seed, pair in enumerate(random_pairs())
+    }
+    assert {sum(len(tree.blueprint.outline) for tree in each.matchup.contenders) for each in workloads.values()} == {16}
     ratios = benchmark.extra_info["ratios"] = benchmark.pedantic(against_c, (workloads, c_peer))
     record("random pairs of 16 nodes: median", statistics.median(ratios.values()), at_least=1.5, of="C")
     record_worst(record, "random pairs of 16 nodes: worst", ratios, at_least=0.8)
+
+
+def against_release(release, turns, wumpus="standard", hunter="random", rounds=3):
+    ours, theirs = (
+        Workload(matchup(wumpus, hunter), turns),
+        partial(release.turns_per_s, wumpuses=wumpus, hunters=hunter),
+    )
+    return statistics.median(ours.turns_per_s() / theirs(turns) for _ in range(rounds))
+
+
+def test_against_the_release(benchmark, record, release, scaled):
+    ratio = benchmark.pedantic(against_release, (release, scaled(200 * MILLION)), {"rounds": 7})
+    record("engine, standard against random", ratio, at_least=1.25, of="the release")
+    for work, pairs in (
+        ("roster matchups", product(release.wumpuses, release.hunters)),
+        ("random pairs", random_pairs()),
+    ):
+        ratios = [against_release(release, scaled(10 * MILLION), *pair) for pair in pairs]
+        note = f"worst {min(ratios):.2f}"
+        record(f"engine, {work}: median", statistics.median(ratios), at_least=1.15, of="the release", note=note)
 
 
 def test_users_node(side_by_side, record, write, scaled):
@@ -163,4 +187,4 @@ def test_python_engine_against_bare_objects(side_by_side, record, scaled):
     ours = Workload(matchup(), scaled(400_000), PYTHON)
     ratio = side_by_side(ours.turns_per_s, partial(peer_turns_per_s, scaled(25_000), plain_objects.players))
     require_known_mean(ours.turns, ours.games)
-    record("the Python engine", ratio, at_least=1 / 3, of="bare objects")
+    record("the Python engine", ratio, at_least=0.5, of="bare objects")

@@ -1,5 +1,6 @@
 """How long a user waits, against the time that Python takes to import the three large libraries."""
 
+import shutil
 import sys
 from pathlib import Path
 
@@ -29,15 +30,21 @@ def cached_files(monkeypatch):
     return lambda: {path: path.stat().st_mtime_ns for path in folder.rglob("*.nb[ci]")}
 
 
-def test_first_run(side_by_side, record, cached_files):
+def test_first_run(side_by_side, record, cached_files, release):
     def first_run():
+        shutil.rmtree("cache", ignore_errors=True)
         usage = run_arena("tournament")
         assert says_compiling(usage)
         assert cached_files()
         return usage.seconds
 
-    ratio = side_by_side(first_run, lambda: sorted(import_time() for _ in range(3))[1], rounds=1)
-    record("the first run ever, of the default tournament", ratio, at_most=20, of="import time")
+    def released_first_run():
+        shutil.rmtree("cache", ignore_errors=True)
+        return release.run_arena("tournament").seconds
+
+    ratio, seconds = side_by_side(released_first_run, first_run), first_run()
+    note = f"{seconds:.1f} s, {seconds / import_time():.1f} times the import time"
+    record("the first run ever, of the default tournament: speed", ratio, at_least=1.7, of="the release", note=note)
 
 
 def test_small_tournament(side_by_side, record, cached_files):

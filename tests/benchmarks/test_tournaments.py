@@ -63,7 +63,12 @@ def test_sweep(side_by_side, record, scaled, way, play):
 def test_two_workers(side_by_side, record, scaled, engine, games):
     one, two = (partial(by_api, "standard", scaled(games), engine=engine, workers=workers) for workers in (1, 2))
     name = "Python" if engine == "python" else "compiled"
-    record(f"two workers, {name} engine", side_by_side(one, two, rounds=2), at_least=1.8, of="one worker")
+    record(
+        f"two workers, {name} engine",
+        side_by_side(one, two, rounds=2),
+        at_least=1.8 if engine == "python" else 1.85,
+        of="one worker",
+    )
 
 
 def test_record_all(side_by_side, record, scaled):
