@@ -98,7 +98,7 @@ def _examiner(source: TreeSource, role: str, settings: Settings, executor: Local
 def _check_node_files(request: Request, workers: Workers) -> None:
     """They are the organiser's own, so a fault in one is not charged to the entries that use it."""
     trees = (tree for entry in (*request.wumpuses, *request.hunters) for tree in entry.trees)
-    for file in next((tree.node_files for tree in trees if tree.node_files), ()):
+    for file in next((tree.node_files for tree in trees if tree.node_files and not tree.has_played), ()):
         workers.call(_run_file, TreeSource(file.path, file, node_files=(file,)))
 
 

@@ -13,6 +13,8 @@ from arena.settings.values import DEFAULT_RECORD
 
 MOVES_BY_MATCHUPS = {2: 1 << 20, 16: 1 << 18, 64: 1 << 15}
 """For each matchup of a run with up to so many. The steps are wide, so that a late entry seldom moves it."""
+MOVES_UNLESS_SWEPT = 1 << 12
+"""In a larger run, such as a class's. A sweep's variants get none: setting up to record would double their cost."""
 MOVES_OF_USERS_CODE = 1 << 15
 """In a run of any size, since a stored run's Python is replayed only if it is trusted."""
 MOVES_IN_PYTHON = 1 << 24
@@ -23,7 +25,8 @@ PAIRS_PER_MOVE = 16
 
 def turns_allowed(matchup: Matchup, matchups: int, compiled: bool) -> int:
     """Summed over a matchup's recorded games."""
-    moves = next((moves for most, moves in MOVES_BY_MATCHUPS.items() if matchups <= most), 0)
+    least = 0 if any(source.arguments for source, _ in matchup.contenders) else MOVES_UNLESS_SWEPT
+    moves = next((moves for most, moves in MOVES_BY_MATCHUPS.items() if matchups <= most), least)
     if any(source.runs_code for source, _ in matchup.contenders):
         moves = max(moves, MOVES_OF_USERS_CODE)
     if not compiled and DEFAULT_RECORD * matchup.most_moves <= MOVES_IN_PYTHON:

@@ -9,7 +9,7 @@ from arena.runner import disk
 from arena.runner.pipeline import Missing, Pipeline
 from arena.runner.preparation import ready_to_play
 from arena.runner.remainder import Remainder
-from arena.runner.resume import resume, run_meant
+from arena.runner.resume import accepting_what_has_played, resume, run_meant
 from arena.runner.saving import save_blocks
 from arena.settings.manifest import Manifest
 from arena.settings.options import Options
@@ -32,7 +32,9 @@ def play_tournament(
 ) -> StoredReports:
     """After Ctrl-C too the reports are written and shown, and it is then raised again."""
     options = request.options
-    if options.out and not options.resumes:
+    if options.resumes:
+        request = accepting_what_has_played(request)
+    elif options.out:
         require_no_run(options.out)
     with ExitStack() as folder_lock, ExitStack() as executors:
         manifest, pipeline = executors.enter_context(ready_to_play(request, progress))
@@ -47,6 +49,8 @@ def play_tournament(
         except KeyboardInterrupt:
             progress.note(f"Interrupted. {HOW_TO_GO_ON.format(folder)}")
             if sitting.has_quick_reports:
+                if options.report:
+                    progress.note(f"Writing {PAGE} for those games. Ctrl-C again skips it.")
                 show(sitting.write_reports(options.report))
             raise
         except OSError:

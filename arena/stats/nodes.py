@@ -25,6 +25,8 @@ def nodes(tally: Tally) -> pd.DataFrame:
     parts = tally.matchups.take(rows), described.take(np.concatenate([np.zeros(0, np.int64), *trees]))
     table = pd.concat([part.reset_index(drop=True) for part in parts], axis="columns")
     visits, fogged = tally.totals.nodes
+    if tally.totals.uncounted and tally.settings.fog is not None:
+        fogged = pd.arrays.IntegerArray(fogged, np.isin(rows, list(tally.totals.uncounted)))
     at_root = visits[np.arange(len(table)) - table["node"].to_numpy()]
     return table.assign(visits=visits, share=visits / np.maximum(at_root, 1), fogged=fogged)
 

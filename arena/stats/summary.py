@@ -47,7 +47,11 @@ def capture_curve(tally: Tally) -> pd.DataFrame:
 
 
 def capture_cells(tally: Tally) -> pd.DataFrame:
+    """A matchup whose captures were not all counted is left out."""
     rows, cells, counts = tally.totals.capture_cells.items()
+    if tally.totals.uncounted:
+        is_whole = ~np.isin(rows, list(tally.totals.uncounted))
+        rows, cells, counts = rows[is_whole], cells[is_whole], counts[is_whole]
     widths = {board.name: board.width for board in tally.settings.maps}
     y, x = np.divmod(cells, np.array([widths.get(key.map, key.grid) for key in tally.keys], np.int64)[rows])
     return tally.matchups_at(rows).assign(x=x, y=y, captures=counts)

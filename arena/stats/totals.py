@@ -35,6 +35,8 @@ class Totals:
     """The first, by row and role."""
     products: Counts | None = None
     """For each pair of matchups, the sum over games of the product of their `scored_turns`."""
+    uncounted: frozenset[int] = frozenset()
+    """The rows with games stored in format 1, which counted neither cells nor fog."""
 
     @classmethod
     def of(cls, results: Sequence[Results], max_turns: int, paired: bool = True) -> Totals:
@@ -49,6 +51,7 @@ class Totals:
             np.hstack([(each.visits, 0 * each.visits if each.fogged is None else each.fogged) for each in results]),
             _earliest([((row, fault.role), fault) for row, each in enumerate(results) for fault in each.faults]),
             _products(results, max_turns) if paired and 1 < len(results) <= MOST_PAIRED else None,
+            frozenset(row for row, each in enumerate(results) if each.fogged is None),
         )
 
     def __add__(self, other: Totals) -> Totals:
@@ -61,6 +64,7 @@ class Totals:
             self.nodes + other.nodes,
             _earliest([*self.faults.items(), *other.faults.items()]),
             None if self.products is None or other.products is None else _exact_sum(self.products, other.products),
+            self.uncounted | other.uncounted,
         )
 
 

@@ -40,7 +40,8 @@ class IndexEntry(NamedTuple):
     """Its first row group in the turns file, and the one after its last."""
     stopped: list[str]
     """The roles whose entries were stopped here."""
-    fogged: Sequence[int] = ()
+    fogged: Sequence[int] | None = None
+    """Empty if fog cut no decision short."""
     recorded: int = 0
     """How many of its games have their moves in the turns file."""
     cells: tuple[int, int] = (0, 0)
@@ -143,5 +144,5 @@ def _results(rows: pa.Table, entry: IndexEntry, cell_counts: CellCounts, capture
         caught = outcomes == Outcome.CAPTURED.value
         captors, capture_turns = (~caught * np.int16(NONE)).reshape(-1, 1), (caught * turns).reshape(-1, 1)
     visits, faults = np.array(entry.visits, np.int64), tuple(Fault(*each) for each in entry.faults)
-    fogged = np.array(entry.fogged, np.int64) if entry.fogged else np.zeros_like(visits)
+    fogged = None if entry.fogged is None else np.array(entry.fogged or np.zeros_like(visits), np.int64)
     return Results(turns, outcomes, captors, capture_turns, visits, faults, fogged=fogged, cell_counts=cell_counts)

@@ -5,7 +5,7 @@ import pytest
 
 import arena
 from arena.runner import recording
-from tests.runner.helpers import scripted, stored_bytes
+from tests.runner.helpers import WANDERER, scripted, stored_bytes
 
 # Without hold, parity keeps these two apart for ever.
 ENDLESS = {"wumpuses": "stalker", "grids": 8, "hold": False, "start": "0,0 0,3", "games": 100}
@@ -38,6 +38,13 @@ def test_a_large_sweep_records_only_what_could_not_be_replayed_safely(write, cli
     assert len(run.replay(3, "short_sighted(sight=9)")) and len(run.replay(3, "mine"))
 
 
+def test_a_large_class_records_some_games_of_every_entry(write):
+    for student in range(65):
+        write(f"class/{student}.yaml", WANDERER)
+    games = recorded(arena.tournament(wumpuses="class", games=100))
+    assert len(games) == 65 and 2 <= min(games.values()) <= max(games.values()) < 100
+
+
 @pytest.mark.parametrize("first_games", [3, 30])
 def test_the_bound_depends_on_neither_workers_nor_resuming(monkeypatch, first_games):
     monkeypatch.setattr(recording, "MOVES_BY_MATCHUPS", {2: 500})
@@ -52,7 +59,7 @@ def test_the_bound_depends_on_neither_workers_nor_resuming(monkeypatch, first_ga
 def test_a_game_that_was_not_recorded_needs_trust(write, monkeypatch):
     monkeypatch.setattr(recording, "MOVES_IN_PYTHON", 0)
     monkeypatch.setattr(recording, "MOVES_OF_USERS_CODE", 300)
-    monkeypatch.setattr(recording, "MOVES_BY_MATCHUPS", {})
+    monkeypatch.setattr(recording, "MOVES_BY_MATCHUPS", {2: 0})
     run = arena.load(arena.tournament(wumpuses=write("mine.py", scripted()), engine="python", grids=4, games=50).path)
     count = recorded(run)["mine"]
     assert len(run.replay(count - 1)) and count < 32

@@ -243,3 +243,14 @@ def test_two_cannot_write_one_run():
     with locked(Path("run")), pytest.raises(InputError, match="another process is writing this run"):
         play(wumpuses="standard", games=99, out="run", resume=True)
     assert stored_bytes(run) == before
+
+
+def test_an_entry_that_has_played_with_a_java_spelling_resumes(write, monkeypatch):
+    entry = write("old.py", scripted().replace("    def moves", "    def getAction(self): pass\n    def moves"))
+    play(wumpuses="standard", out="run")
+    with pytest.raises(arena.InputError, match="ours is get_action"):
+        play(wumpuses=entry, out="run", update=True)
+    with monkeypatch.context() as patch:  # to store it, as a release that let it pass did
+        patch.setattr("arena.runner.resume._texts", lambda _: None)
+        play(wumpuses=entry, out="run", update=True)
+    assert play(wumpuses=entry, games=50, out="run", resume=True).summary["games"].tolist() == [50]

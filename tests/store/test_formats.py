@@ -59,6 +59,12 @@ def test_format_1_replays(run):
     assert len(game) and game.astype(str).to_numpy().tolist() == recorded.astype(str).to_numpy().tolist()
 
 
+def test_under_fog_format_1_leaves_fogged_blank(run):
+    manifest = run.path / "run.json"
+    manifest.write_text(manifest.read_text().replace('"fog": null', '"fog": 2'))
+    assert not run.nodes["fogged"].any() and arena.load("run").nodes["fogged"].isna().all()
+
+
 def test_format_1_resumes_with_more_games_and_an_entry_under_a_new_name(run, write):
     [tree] = run.folder.manifest.wumpuses["careless"].trees
     for name, file in ("careless", tree.file), ("habits", tree.neighbours["habits"]):
@@ -67,5 +73,7 @@ def test_format_1_resumes_with_more_games_and_an_entry_under_a_new_name(run, wri
     settings |= {"games": 50, "max_turns": 8, "record": 2}
     files = {path: path.read_bytes() for path in run.path.glob("*/*.parquet")}
     resumed, fresh = arena.tournament(**settings, out="run", resume=True), arena.tournament(**settings)
-    assert_same_tables(resumed, fresh, but="capture_cells")  # format 1 has none
+    assert_same_tables(resumed, fresh, but="capture_cells")
+    # Format 1 counted no cells, and a count over the later games alone would be wrong.
+    assert rows_of(resumed.capture_cells) == rows_of(fresh.capture_cells, wumpus="chaser") != []
     assert len(files) == 3 and all(path.read_bytes() == content for path, content in files.items())
