@@ -24,13 +24,14 @@ class Target(Character):
 class Side:
     def __init__(self, source, grid, fog):
         self.me, self.target, self.grid, self.fog = Character("me", 0, 0), Target("target", 0, 0), grid, fog
+        self.me.grid = self.target.grid = grid
         self.layout = Layout(source.load().build(self.me, self.target))
         self.states = list(self.layout.states) or [None]
 
     def choices(self, turn, cell, other, state):
         """(chance, leaf, state, moves) for each way through the tree."""
         dx, dy = abs(cell[0] - other[0]), abs(cell[1] - other[1])
-        vars(self.me).update(x=cell[0], y=cell[1], turn=turn, grid=self.grid)
+        vars(self.me).update(x=cell[0], y=cell[1], turn=turn)
         vars(self.target).update(x=other[0], y=other[1], known=self.fog is None or dx * dy == 0 or dx + dy <= self.fog)
         return list(self.walk(self.layout.root, state, 1))
 
