@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from arena.board.board import Cell as Cell
+from arena.board.board import Cell
 from arena.board.steps import ANY_STEP, EAST, GRAB, LEAVE, NORTH, SOUTH, STAY, WEST, toward
 from arena.errors import InputError
 from arena.lazy import lazy_exports
@@ -10,14 +10,10 @@ from arena.trees.actions import *  # noqa: F403
 from arena.trees.catalog import BUILT_IN
 from arena.trees.chance import *  # noqa: F403
 from arena.trees.decisions import *  # noqa: F403
-from arena.trees.mob import FleeDecision as FleeDecision
-from arena.trees.mob import SeekDecision as SeekDecision
-from arena.trees.mob import StationaryDecision as StationaryDecision
+from arena.trees.mob import *  # noqa: F403
 from arena.trees.nodes import ActionNode, DecisionNode, DecisionTreeNode, MultiDecision
 from arena.trees.places import *  # noqa: F403
-from arena.trees.ranges import Between as Between
-from arena.trees.ranges import Letters as Letters
-from arena.trees.ranges import Named as Named
+from arena.trees.ranges import Between, Letters, Named
 from arena.trees.states import *  # noqa: F403
 from arena.trees.states import StateMachine
 from arena.version import VERSION as __version__
@@ -39,27 +35,23 @@ if TYPE_CHECKING:
     from arena.wumpus_dt import WumpusDT
 
 _LAZY = {
-    "mob": "arena.mob",
-    "NodeSpec": "arena.entries.tree_spec",
-    "TreeSpec": "arena.entries.tree_spec",
-    "read_tree": "arena.entries.editable",
-    "Run": "arena.api.run",
-    "benchmark": "arena.api.bench",
-    "profile": "arena.api.bench",
-    "load": "arena.api.run",
-    "solve": "arena.api.solve",
-    "tournament": "arena.api.tournament",
-    "evaluate": "arena.api.tournament",
-    "evolve": "arena.api.evolve",
-    "tune": "arena.api.tune",
-    "WumpusDT": "arena.wumpus_dt",
+    "api.bench": ["benchmark", "profile"],
+    "api.evolve": ["evolve"],
+    "api.run": ["Run", "load"],
+    "api.solve": ["solve"],
+    "api.tournament": ["evaluate", "tournament"],
+    "api.tune": ["tune"],
+    "entries.editable": ["read_tree"],
+    "entries.tree_spec": ["NodeSpec", "TreeSpec"],
+    "mob": ["mob"],
+    "wumpus_dt": ["WumpusDT"],
 }
 __getattr__, __dir__ = lazy_exports(__name__, _LAZY)
 
 __all__ = [
     "ANY_STEP", "EAST", "GRAB", "LEAVE", "NORTH", "SOUTH", "STAY", "WEST",
-    "ActionNode", "Character", "DecisionNode", "DecisionTreeNode", "InputError", "MultiDecision", "Sighting",
-    "StateMachine", "WorldState", "WumpusDT", "__version__", "toward",
+    "ActionNode", "Between", "Cell", "Character", "DecisionNode", "DecisionTreeNode", "InputError", "Letters",
+    "MultiDecision", "Named", "Sighting", "StateMachine", "WorldState", "WumpusDT", "__version__", "toward",
 ]  # fmt: skip
 __all__ += list(BUILT_IN)
 

@@ -23,7 +23,7 @@ SHARED_AS = "ARENA_UNZIP_DIR"
 
 
 @dataclass
-class Allowance:
+class Quota:
     """What may still be unpacked. A zip and the zips within it share one."""
 
     files: int = MAX_ZIP_FILES
@@ -49,17 +49,17 @@ def on_disk(path: Path) -> Path:
     return (unpacked(archive) if is_zip(archive) else on_disk(archive)) / path.relative_to(archive)
 
 
-def unpacked(path: Path, allowance: Allowance | None = None) -> Path:
+def unpacked(path: Path, quota: Quota | None = None) -> Path:
     """The folder that holds the zip's files."""
     file = on_disk(path).resolve()
     version = os.fsencode(f"{file} {file.stat().st_size} {file.stat().st_mtime_ns}")
     folder = unzip_folder() / hashlib.sha256(version).hexdigest()[:16]
-    if folder.exists() and allowance is None:
+    if folder.exists() and quota is None:
         return folder
     try:
         with _open(file) as archive:
             members = archive.infolist()
-            (allowance or Allowance()).spend(len(members), sum(member.file_size for member in members))
+            (quota or Quota()).spend(len(members), sum(member.file_size for member in members))
             if not folder.exists():
                 _extract(archive, folder)
     except Exception as error:  # each method of compression has errors of its own

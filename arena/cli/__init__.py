@@ -19,6 +19,10 @@ from arena.version import VERSION
 FAILED, BAD_INPUT = 1, 2
 
 
+def say(message: object) -> None:
+    click.echo(printable(message))
+
+
 def complain(message: object, label: str = "error") -> None:
     click.echo(f"{label}: {printable(message)}", err=True)
 

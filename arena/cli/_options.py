@@ -45,6 +45,8 @@ def given(flags: Mapping[str, object]) -> dict[str, Any]:
 nodes = setting("nodes", "FILE", "Python file whose node classes tree files may use.", multiple=True)
 hunters = setting("hunters", "ENTRY", "A hunter entry.", "-H", "--hunter", multiple=True)
 seed = setting("seed", "S")
+workers = setting("workers", "N", "[default: all cores]")
+rounds = setting("rounds", "N", "More rounds play more games, and give narrower intervals. [default: 10]")
 
 boards = together(
     setting("grids", "N", "An N×N grid.", "--grid", multiple=True),
@@ -60,6 +62,8 @@ rules = together(
     setting("fog", "R|none", "Hide a target that is out of line and over R steps away."),
     setting("start", "CELLS|none", 'Fixed start cells, Wumpuses first, such as "0,0 7,7".'),
 )
+
+played = together(matchups, nodes, seed, rules)
 
 python = together(
     setting("python", None, "Whether .py entries may play."),

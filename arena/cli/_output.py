@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
+from arena.cli import say
 from arena.errors import InputError
 from arena.store.atomic import writing
-from arena.text import printable
 
 STANDARD_OUTPUT = Path("-")
 
@@ -34,4 +34,4 @@ def write_output(path: Path, text: str) -> None:
         return
     with writing(path) as unfinished:
         unfinished.write_text(text, encoding="utf-8")
-    click.echo(printable(f"Wrote {path}"))
+    say(f"Wrote {path}")

@@ -12,16 +12,11 @@ from arena.cli import _options
 @_options.setting("max_nodes", "N", "The largest tree, states included. [default: 31]")
 @click.option("--use", multiple=True, metavar="NODES", help="Only these nodes, as in IsVisible,Grab. Can be repeated.")
 @click.option("--without", multiple=True, metavar="NODES", help="Not these nodes. Can be repeated.")
-@click.option(
-    "--as-hunter", is_flag=True, help="Evolve the hunter that lasts longest, starting from the hunters given."
-)
-@_options.matchups
-@_options.nodes
+@click.option("--as-hunter", is_flag=True, help="Evolve the hunter that lasts longest, from the hunters given.")
+@_options.played
 @_options.setting("games", "N", "Fresh games per matchup, on which the result is measured.")
-@_options.seed
-@_options.rules
 @_options.setting("baseline", "NAME", "The Wumpus to beat. [default: the best of those given]")
-@_options.setting("workers", "N", "[default: all cores]")
+@_options.workers
 @_options.setting("out", "DIR", "Where best.yaml and the rest go. [default: a new folder under results/]")
 @_options.python
 def command(config: str | None, **flags: Any) -> None:

@@ -3,10 +3,10 @@ from typing import Any
 
 import click
 
-from arena.cli import _options
+from arena.cli import _options, say
 from arena.errors import InputError
 from arena.progress import Progress
-from arena.text import counted, printable
+from arena.text import counted
 
 
 @click.command()
@@ -28,7 +28,7 @@ def command(run: str, table: str, file: Path, force: bool, **filters: Any) -> No
     if not file.parent.is_dir():
         raise InputError("no such folder", str(file.parent))
     rows = export(folder, table, file, Selection(**filters))
-    click.echo(printable(f"Wrote {counted(rows, 'row')} to {file}"))
+    say(f"Wrote {counted(rows, 'row')} to {file}")
     settings, played = folder.manifest.settings, folder.games_played
     if played < settings.games:
         Progress().note(f"The run is partial, at {played:,} of {counted(settings.games, 'game')}.")

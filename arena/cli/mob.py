@@ -1,20 +1,21 @@
+from collections import Counter
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from arena.cli import _options
-from arena.text import counted, printable
+from arena.cli import _options, say
+from arena.progress import Progress
+from arena.text import counted
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable
-
     from arena.mob.scene import Scene
 
 
 @click.command()
 @click.option("--enemies", type=int, metavar="N", help="[default: 100]")
 @click.option("--seconds", type=float, metavar="S", help="[default: 20; with --play, until the window is closed]")
-@click.option("--seed", type=int, metavar="S", help="[default: 0]")
+@_options.seed
 @click.option("--player", metavar="still|circle|wander", help="How the player moves. [default: still]")
 @click.option("--tree", metavar="FILE", help="The enemies' tree: a tree file or a .py entry.")
 @_options.nodes
@@ -61,14 +62,12 @@ def _play(options: dict[str, Any], seconds: float | None, out: str | None) -> No
             pass
 
 
-def _record(scene: "Scene", updates: "Iterable[int]", frames: int | None, out: str | None) -> None:
-    from collections import Counter
-
+def _record(scene: "Scene", updates: Iterable[int], frames: int | None, out: str | None) -> None:
     from tqdm import tqdm
 
     from arena.mob.simulation import FILES, record
 
-    with tqdm(updates, total=frames, unit=" frames", disable=None, leave=False) as bar:
+    with tqdm(updates, total=frames, unit=" frames", disable=Progress.is_quiet or None, leave=False) as bar:
         animation, folder = record(scene, bar, out or None)
     states = Counter(enemy.state or "no state" for enemy in scene.enemies).most_common()
     click.echo(
@@ -76,4 +75,4 @@ def _record(scene: "Scene", updates: "Iterable[int]", frames: int | None, out: s
         f"In the last: {', '.join(f'{count:,} {state}' for state, count in states)}."
     )
     for name in FILES:
-        click.echo(printable(folder / name))
+        say(folder / name)

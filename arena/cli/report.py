@@ -1,6 +1,6 @@
 import click
 
-from arena.text import printable
+from arena.cli import say
 
 
 @click.command()
@@ -13,7 +13,7 @@ def command(run: str, exact: bool, each: bool) -> None:
 
     stored = load(run)
     page = stored.report(exact, each)
-    click.echo(printable(stored.reports.headline))
-    click.echo(printable(f"Report: {page}"))
+    say(stored.reports.headline)
+    say(f"Report: {page}")
     if each:
-        click.echo(printable(f"A page for each entry: {page.with_name('each')}"))
+        say(f"A page for each entry: {page.with_name('each')}")

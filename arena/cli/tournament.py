@@ -6,17 +6,14 @@ from arena.cli._options import setting
 
 @click.command()
 @click.argument("config", required=False)
-@_options.matchups
-@_options.nodes
+@_options.played
 @setting("games", "N", "Games per matchup.")
-@_options.seed
-@_options.rules
 @setting("baseline", "NAME", "The Wumpus that the others are compared with. [default: the first not in a folder]")
 @setting("record", "K|all", "Keep the turns of the first K games. [default: 100, or fewer if that is much]")
 @setting("until_sure", None, "Stop as soon as every comparison has a verdict; --games is the cap.")
 @setting("margin", "TURNS", "Find two Wumpuses the same if their mean turns differ by less than this.")
 @setting("expect", "FIGURE=LOW..HIGH", "Exit with status 1 unless every matchup's interval is inside.", multiple=True)
-@setting("workers", "N", "[default: all cores]")
+@_options.workers
 @setting("engine", "auto|python", "auto compiles what it can.")
 @setting("out", "DIR", "The run's folder. [default: a new one under results/]")
 @setting("resume", None, "Finish the run, or add games or entries to it.")

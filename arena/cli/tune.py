@@ -13,12 +13,9 @@ from arena.cli import _options, fail
 @click.option("--as-hunter", is_flag=True, default=None, help="ENTRY is a hunter. Giving -w says so too.")
 @_options.setting("seconds", "S", "Stop early, after so long.")
 @_options.setting("budget", "N", "Stop early, after so many settings.")
-@_options.matchups
-@_options.nodes
+@_options.played
 @_options.setting("games", "N", "Fresh games per matchup, on which the result is measured. [default: enough]")
-@_options.seed
-@_options.rules
-@_options.setting("workers", "N", "[default: all cores]")
+@_options.workers
 @_options.setting("out", "DIR", "Where tuned.csv and the rest go. [default: a new folder under results/]")
 @_options.python
 def command(entry: str, config: str | None, named_config: str | None, **flags: Any) -> None:

@@ -58,12 +58,12 @@ class Found(NamedTuple):
 
 
 def files_in(root: Path) -> list[Found]:
-    return sorted(_walk(root, (), (), zips.Allowance()), key=lambda found: found.parts)
+    return sorted(_walk(root, (), (), zips.Quota()), key=lambda found: found.parts)
 
 
-def _walk(folder: Path, parts: tuple[str, ...], above: tuple[Path, ...], allowance: zips.Allowance) -> Iterator[Found]:
+def _walk(folder: Path, parts: tuple[str, ...], above: tuple[Path, ...], quota: zips.Quota) -> Iterator[Found]:
     """`above` has the real folders on the way here, since a link may lead back to one."""
-    real = (zips.unpacked(folder, allowance) if zips.is_zip(folder) else zips.on_disk(folder)).resolve()
+    real = (zips.unpacked(folder, quota) if zips.is_zip(folder) else zips.on_disk(folder)).resolve()
     if real in above:
         return
     children = [child for child in sorted(real.iterdir(), key=str) if not LITTER.fullmatch(child.name)]
@@ -77,13 +77,10 @@ def _walk(folder: Path, parts: tuple[str, ...], above: tuple[Path, ...], allowan
         depth = sum(part.lower().endswith(".zip") for part in found.path.parts)
         try:
             # A submitter's folder may be a link, but one inside it could lead anywhere.
-            if (child.is_dir() and not (parts and child.is_symlink())) or (
-                depth <= MAX_ZIP_DEPTH and zips.is_zip(found.path)
-            ):
-                yield from _walk(found.path, found.parts, (*above, real), allowance)
-            elif (
-                child.is_file() or child.is_dir() or not child.exists()
-            ):  # a link to nothing is a submission that went missing
+            is_folder = child.is_dir() and not (parts and child.is_symlink())
+            if is_folder or (depth <= MAX_ZIP_DEPTH and zips.is_zip(found.path)):
+                yield from _walk(found.path, found.parts, (*above, real), quota)
+            elif child.is_file() or child.is_dir() or not child.exists():  # a broken link is a lost submission
                 yield found
         except OSError as error:
             yield found._replace(is_file=False, problem=InputError(f"can't be read: {error.strerror}"))

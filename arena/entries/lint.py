@@ -45,18 +45,14 @@ def review(source: TreeSource, role: str, fog: bool, board: Board) -> Review:
     """This runs users' code if `source.runs_code`."""
     specimen = Specimen(source.load(), role, or_scene=True, board=board)
     blueprint = specimen.blueprint(fog)
-    return Review(blueprint, warnings(specimen, blueprint, fog), specimen.layout.is_for_the_scene)
-
-
-def warnings(specimen: Specimen, blueprint: Blueprint, fog: bool = False) -> list[str]:
-    reach = _Reach(specimen, blueprint, fog)
-    found = [located(message, specimen.tree.path, line) for message, line in reach.dead_ends()]
-    if specimen.role == "wumpus" and not reach.can_catch and not specimen.layout.is_for_the_scene:
+    layout, reach = specimen.layout, _Reach(specimen, blueprint, fog)
+    found = reach.dead_ends()
+    if role == "wumpus" and not reach.can_catch and not layout.is_for_the_scene:
         cause = "no Grab is reached while it shares the hunter's cell" if blueprint.grabbing_nodes else "it has no Grab"
-        found.append(
-            located(f"this Wumpus can never grab a hunter: {cause}", specimen.tree.path, specimen.layout.root.line)
-        )
-    return found + [warning for place in specimen.layout.places for warning in _silent_test(place)]
+        found.append((f"this Wumpus can never grab a hunter: {cause}", layout.root.line))
+    warnings = [located(message, layout.path, line) for message, line in found]
+    warnings += [warning for place in layout.places for warning in _silent_test(place)]
+    return Review(blueprint, warnings, layout.is_for_the_scene)
 
 
 def _silent_test(place: Place) -> Iterator[str]:

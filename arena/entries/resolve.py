@@ -6,8 +6,8 @@ import math
 import os
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from arena.entries import roster
@@ -28,12 +28,14 @@ LONGEST_FILE_NAME, LONGEST_PATH = 255, 4096
 _QUOTED_OR_SIGN = re.compile(r"""(?<=[(\[,= ])(?:"[^"]*"|'[^']*')|[()+]""")
 
 
+@dataclass(frozen=True)
 class Resolver:
     """Finds entries. It reads files, relative to `folder`, but runs none."""
 
-    def __init__(self, node_files: Iterable[File] = (), folder: Path = Path(), no_python: str | None = None) -> None:
-        """`no_python` names the setting that refuses Python entries, if one does."""
-        self.node_files, self.folder, self.no_python = tuple(node_files), folder, no_python
+    node_files: tuple[File, ...] = ()
+    folder: Path = Path()
+    no_python: str | None = None
+    """The setting that refuses Python entries, if one does."""
 
     def entries(self, spec: EntrySpec) -> list[Entry]:
         members: list[list[TreeSource]] = []
@@ -54,12 +56,13 @@ class Resolver:
     def _templates(self, spec: EntrySpec) -> Iterator[list[Template]]:
         """For each member of a team, the trees that it may be."""
         if isinstance(spec, TreeSpec):
-            return iter([[Template(self._admitted(TreeSource(spec.name, File(f"{spec.name}.yaml", spec.text))))]])
-        if callable(spec):
-            return iter([[Template(self._admitted(_function_source(spec)))]])
-        if not isinstance(spec, str | os.PathLike):
+            yield [Template(self._admitted(TreeSource(spec.name, File(f"{spec.name}.yaml", spec.text))))]
+        elif callable(spec):
+            yield [Template(self._admitted(_function_source(spec)))]
+        elif isinstance(spec, str | os.PathLike):
+            yield from map(self._member, self._members(os.fspath(spec)))
+        else:
             raise InputError(f"an entry must be a name, a path or a build function, not {brief(spec)}")
-        return map(self._member, self._members(os.fspath(spec)))
 
     def one_tree(self, spec: EntrySpec) -> TreeSource:
         trees = [tree for entry in self.entries(spec) for tree in entry.trees]
@@ -76,10 +79,8 @@ class Resolver:
                 if sign[0] == "+" and depth == 0 and not self._starts_with_path(text, start, sign.end()):
                     members.append(text[start : sign.start()].strip())
                     start = sign.end()
-                    if len(members) == MAX_TEAM:
-                        raise InputError(
-                            f"a mixed team has more trees than the limit of {MAX_TEAM:,} characters a side"
-                        )
+                if len(members) == MAX_TEAM:
+                    raise InputError(f"a mixed team has more trees than the limit of {MAX_TEAM:,} characters a side")
         return [*members, text[start:].strip()] if members else [text]
 
     def _starts_with_path(self, text: str, start: int, reaching: int) -> bool:

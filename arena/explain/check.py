@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import operator
 import time
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import replace
@@ -90,10 +89,13 @@ class Checker(ExitStack):
         return call(review, source, role, self._settings.fog is not None, board)
 
     def _try_out(self, source: TreeSource, role: str, reviews: dict[Board, Review]) -> Iterator[str]:
+        import numpy as np
+
         from arena.game.matchup import Fault
 
         outline = next(iter(reviews.values())).blueprint.outline
-        visits, fogged, began = Counter[int](), Counter[int](), time.monotonic()
+        own = slice(len(outline)) if role == "wumpus" else slice(-len(outline), None)
+        (visits, fogged), began = np.zeros((2, len(outline)), int), time.monotonic()
         for game, (opponent, matchup) in enumerate(self._trials(source, role, reviews)):
             results = self._play(matchup, game)
             for fault in results.faults:
@@ -102,9 +104,8 @@ class Checker(ExitStack):
                     when = f"on turn {fault.turn:,} of a game against {opponent}"
                     kind = RaisedError if type(fault) is Fault else InputError
                     raise kind(f"{cause} ({when})", fault.path, fault.line)
-            own = slice(len(outline)) if role == "wumpus" else slice(-len(outline), None)
-            visits.update(dict(enumerate(results.visits[own].tolist())))
-            fogged.update(dict(enumerate(results.fogged[own].tolist() if results.fogged is not None else ())))
+            visits += results.visits[own]
+            fogged += 0 if results.fogged is None else results.fogged[own]
             if (seconds := time.monotonic() - began) > SECONDS:
                 yield f"{source.name} was tried in only {counted(game + 1, 'game')}, which took over {SECONDS} s"
                 pace, limit = 1000 * seconds / max(visits[0], 1), self._request.options.decision_limit

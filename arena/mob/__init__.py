@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from arena.mob.scene import Scene as Scene
     from arena.mob.simulation import simulate as simulate
 
-__getattr__, __dir__ = lazy_exports(__name__, {"Scene": "arena.mob.scene", "simulate": "arena.mob.simulation"})
+__getattr__, __dir__ = lazy_exports(__name__, {"scene": ["Scene"], "simulation": ["simulate"]})
 
 __all__ = [
     "ActionNode", "ChangeState", "Component", "DecisionNode", "DecisionTreeComponent", "DecisionTreeNode",

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from arena.game.rules import RULE_NAMES
 
 TEXT_KEYS = ("description", "wumpuses", "hunters", "nodes", "maps", "baseline", "out", "scheduler")
 """Their values stay text, even `007` or `no`."""
+TYPICAL_KEYS = ("wumpuses", "hunters", "maps", "grids", "games", *RULE_NAMES)
 MAX_LIST_DEPTH = 2
 MAX_VALUES = 1_000_000
 
@@ -27,6 +28,9 @@ class Given(NamedTuple):
     path: str | None = None
     line: int | None = None
     item_lines: tuple[int, ...] = ()
+
+    def blamed(self) -> AbstractContextManager[None]:
+        return blame(self.path, self.line)
 
 
 def read_config(config: str | os.PathLike[str], keys: Collection[str]) -> dict[str, Given]:
@@ -50,9 +54,7 @@ def is_config(name: str) -> bool:
     with suppress(InputError):
         document = parse(read_file(_find(name))) if split_suffix(name)[1] != ".py" else None
         keys = document.items.keys() if isinstance(document, Mapping) else set()
-        return "tree" not in keys and not keys.isdisjoint(
-            ("wumpuses", "hunters", "maps", "grids", "games", *RULE_NAMES)
-        )
+        return "tree" not in keys and not keys.isdisjoint(TYPICAL_KEYS)
     return False
 
 

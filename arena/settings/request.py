@@ -1,10 +1,7 @@
 """A whole request: a config, overridden by keywords, checked, and with its entries found. No entry is run."""
 
 import os
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
-from pathlib import Path
 from typing import Any
 
 from arena.entries import roster
@@ -45,25 +42,19 @@ def make_request(config: str | os.PathLike[str] | None = None, **keywords: objec
     if chosen.get("maps") and ("grids" not in given or (given["grids"].path and not given["maps"].path)):
         chosen["grids"] = ()
     settings = Settings(**chosen)
-    with blame(given["start"].path if "start" in given else None, given["start"].line if "start" in given else None):
+    with given.get("start", Given(None)).blamed():
         settings.require_room()
     how = _options(given)
-    resolver_in = partial(
-        Resolver,
-        _node_files(given.get("nodes", Given(()))),
-        no_python=None if how.python else _python_setting(given["python"]),
-    )
-    hunters = _entries("hunters", given.get("hunters", Given("random")), resolver_in)
-    wumpuses = _entries("wumpuses", given.get("wumpuses") or Given(list(roster.wumpuses())), resolver_in)
+    resolver = Resolver(_node_files(given.get("nodes", Given(()))), no_python=_python_refusal(given.get("python")))
+    hunters = _entries("hunters", given.get("hunters", Given("random")), resolver)
+    wumpuses = _entries("wumpuses", given.get("wumpuses") or Given(list(roster.wumpuses())), resolver)
     if (matchups := len(wumpuses) * len(hunters) * len(settings.boards) * len(settings.teams)) > MAX_MATCHUPS:
         raise InputError(f"this run has {matchups:,} matchups: {TOO_MANY_MATCHUPS}")
     if settings.baseline is not None:
-        with blame(given["baseline"].path, given["baseline"].line):
+        with given["baseline"].blamed():
             baseline = name_meant("baseline", settings.baseline, (entry.name for entry in wumpuses))
         settings = replace(settings, baseline=baseline)
-    return Request(
-        wumpuses, hunters, settings, how, str(given.get("description", Given("")).value), resolver_in(Path())
-    )
+    return Request(wumpuses, hunters, settings, how, str(given.get("description", Given("")).value), resolver)
 
 
 def _merged(config: str | os.PathLike[str] | None, keywords: dict[str, object]) -> dict[str, Given]:
@@ -82,7 +73,10 @@ def _is_none(key: str, value: object) -> bool:
     return value is None or (key in MAY_BE_NONE and key != "out" and isinstance(word, str) and word.lower() == "none")
 
 
-def _python_setting(given: Given) -> str:
+def _python_refusal(given: Given | None) -> str | None:
+    """The setting that refuses Python entries, if one does."""
+    if given is None or given.value:
+        return None
     if given.path is None:
         return "--no-python (python=False)"
     config = next((name for name, path in roster.configs().items() if str(path) == given.path), given.path)
@@ -92,7 +86,7 @@ def _python_setting(given: Given) -> str:
 def _options(given: dict[str, Given]) -> Options:
     how = _checked(given, options.CHECKS)
     if "out" in how:
-        with blame(given["out"].path, given["out"].line):
+        with given["out"].blamed():
             how["out"] = typed_path(how["out"], given["out"].folder)
     return Options(**how)
 
@@ -101,7 +95,7 @@ def _checked(given: dict[str, Given], checks: Checks) -> dict[str, Any]:
     checked = {}
     for key, each in given.items():
         if key in checks:
-            with blame(each.path, each.line):
+            with each.blamed():
                 checked[key] = checks[key](each.value)
     return checked
 
@@ -113,14 +107,14 @@ def _node_files(given: Given) -> tuple[File, ...]:
     return read_files(paths, given.folder)
 
 
-def _entries(key: str, given: Given, resolver_in: Callable[[Path], Resolver]) -> tuple[Entry, ...]:
-    resolver, entries = resolver_in(given.folder), []
+def _entries(key: str, given: Given, resolver: Resolver) -> tuple[Entry, ...]:
+    resolver, entries = replace(resolver, folder=given.folder), []
     for position, spec in enumerate(listed(given.value)):
         with blame(given.path, given.item_lines[position] if given.item_lines else given.line):
             entries += resolver.entries(spec)
             if len(entries) > MAX_MATCHUPS:
                 raise InputError(f"there are over {MAX_MATCHUPS:,} {key}: {TOO_MANY_MATCHUPS}")
-    with blame(given.path, given.line):
+    with given.blamed():
         if not entries:
             raise InputError(f"{key} must name at least one entry")
         return tuple(told_apart(entries))

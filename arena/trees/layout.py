@@ -37,6 +37,9 @@ class Way(StrEnum):
     CUSTOM = "custom"  # it overrides get_branch() or make_decision(), so ask those
 
 
+QUESTIONS = (Way.TEST, DecisionNode, "is_true"), (Way.SWITCH, MultiDecision, "branch_index")
+
+
 @dataclass(slots=True, eq=False)
 class Place:
     """A node at one position in a tree."""
@@ -97,10 +100,7 @@ class Layout:
                     check_scene_use(place.node)
                 if place.way is Way.ACT and not overrides(place.node, ActionNode, "moves"):
                     raise InputError(missing_moves(place.node))
-                for way, base, method in (
-                    (Way.TEST, DecisionNode, "is_true"),
-                    (Way.SWITCH, MultiDecision, "branch_index"),
-                ):
+                for way, base, method in QUESTIONS:
                     if place.way is way and not overrides(place.node, base, method):
                         raise InputError(f"{type(place.node).__name__} can't be played: add the method {method}()")
 

@@ -30,4 +30,3 @@ class Named(Enum):
 
 Range = Between | Letters | Named | Sequence[object]
 """A sequence lists the values in order, as `range(1, 9)` and `["north", "south"]` do."""
-Ranges = dict[str, Range]

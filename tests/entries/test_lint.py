@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from arena import Character
 from arena.entries import roster
-from arena.entries.blueprint import Specimen
-from arena.entries.lint import warnings
+from arena.entries.blueprint import USUAL_BOARD
+from arena.entries.lint import review
 from arena.entries.tree import TreeSource
 from arena.files import File
 from arena.trees.layout import Layout
@@ -18,8 +18,7 @@ def source(text):
 
 
 def found(text, role="hunter"):
-    specimen = Specimen(source(text).load(), role)
-    return warnings(specimen, specimen.blueprint())
+    return review(source(text), role, False, USUAL_BOARD).warnings
 
 
 def nested(outer, side, inner):

@@ -45,7 +45,7 @@ def function_of(text):
 @pytest.mark.skipif(sys.version_info < (3, 14), reason="earlier Pythons need `from __future__ import annotations`")
 def test_an_annotation_may_name_what_only_a_type_checker_imports(write):
     file = write("near.yaml", "tree: {if: Near, then: Wait, else: Search}")
-    in_a_file = Resolver([File("nodes.py", TYPED)]).one_tree(file)
+    in_a_file = Resolver((File("nodes.py", TYPED),)).one_tree(file)
     for tree in source(TYPED, "near.py"), in_a_file, Resolver().one_tree(function_of(TYPED)).packed():
         assert [node.label for node in examine(tree, "wumpus").outline] == ["Near", "Wait", "Search"]
 
