@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from arena.entries.listing import listing
+from arena.entries.roster import listing
 from arena.trees.catalog import Catalog
 
 PAGES = [Path(__file__).with_name(name) for name in ("nodes.md", "entries.md")]

@@ -11,7 +11,7 @@ from arena import ActionNode, ChangeState, Character, DecisionNode, IsState, Kee
 from arena.board.map_file import built_in_maps, find_map
 from arena.entries import roster
 from arena.trees.catalog import BUILT_IN, first_line
-from arena.trees.nodes import constructor_of, own_parameters
+from arena.trees.constructors import constructor_of, own_parameters
 from tests.game.harness import ENGINES, assert_engines_agree, everything, level, matchup, rows, source
 
 EXAMPLES = {

@@ -12,8 +12,8 @@ from arena import validate
 from arena.api import searching
 from arena.api.searching import Config, write_text
 from arena.entries import roster
-from arena.entries.defaults import with_defaults
 from arena.entries.document import number_or_text
+from arena.entries.editable import with_defaults
 from arena.entries.resolve import EntrySpec
 from arena.entries.tree import Entry
 from arena.errors import InputError, brief

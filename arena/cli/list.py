@@ -7,7 +7,7 @@ from arena.cli import _options
 @_options.nodes
 def command(nodes: tuple[str, ...]) -> None:
     """List the built-in Wumpuses, hunters, nodes and configs."""
-    from arena.entries.listing import listing
+    from arena.entries.roster import listing
     from arena.files import read_files
     from arena.trees.catalog import Catalog
     from arena.usercode.modules import run_modules

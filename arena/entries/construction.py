@@ -12,8 +12,9 @@ from arena.entries.calls import SWITCHES, evaluate, split_call
 from arena.entries.document import NO_NOT
 from arena.errors import InputError, brief, unknown
 from arena.trees.catalog import BUILT_IN, Catalog, NodeClass, family_of, usage
+from arena.trees.constructors import constructor_of, own_parameters
 from arena.trees.layout import overrides
-from arena.trees.nodes import DecisionNode, DecisionTreeNode, MultiDecision, constructor_of, own_parameters
+from arena.trees.nodes import DecisionNode, DecisionTreeNode, MultiDecision
 from arena.world import Character
 
 if TYPE_CHECKING:

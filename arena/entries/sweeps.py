@@ -161,20 +161,26 @@ def _defaults(source: TreeSource) -> dict[str, object]:
         with suppress(InputError):
             return dict(read_tree_file(source.file).params)
         return {}
-    constants: dict[str, ast.expr] = {}
-    defaults: dict[str, ast.expr | None] = {}
-    for statement in python_syntax(source.file.text).body:
-        match statement:
-            case ast.Assign(targets=[ast.Name(id=name)], value=value):
-                constants[name] = value
-            case ast.FunctionDef(name="build", args=given):
-                pairs = zip([*given.posonlyargs, *given.args][::-1], given.defaults[::-1], strict=False)
-                with_default = [*list(pairs)[::-1], *zip(given.kwonlyargs, given.kw_defaults, strict=True)]
-                defaults = {parameter.arg: default for parameter, default in with_default}
-    return {name: _literal(constants.get(getattr(each, "id", ""), each)) for name, each in defaults.items()}
+    module = python_syntax(source.file.text)
+    constants = {ast.unparse(each.targets[0]): each.value for each in module.body if isinstance(each, ast.Assign)}
+    return {
+        name: _literal(constants.get(getattr(each, "id", ""), each)) for name, each in build_defaults(module).items()
+    }
 
 
-def _literal(syntax: ast.expr | None) -> object:
+def build_defaults(module: ast.Module) -> dict[str, ast.expr]:
+    """The parameters of its `build` that have defaults, in order."""
+    builds = [each.args for each in module.body if isinstance(each, ast.FunctionDef) and each.name == "build"]
+    if not builds:
+        return {}
+    given = builds[-1]
+    positional = [*given.posonlyargs, *given.args]
+    parameters = *positional[len(positional) - len(given.defaults) :], *given.kwonlyargs
+    defaults = zip(parameters, (*given.defaults, *given.kw_defaults), strict=True)
+    return {parameter.arg: default for parameter, default in defaults if default}
+
+
+def _literal(syntax: ast.expr) -> object:
     with suppress(ValueError, TypeError, RecursionError):
-        return syntax and ast.literal_eval(syntax)
+        return ast.literal_eval(syntax)
     return [] if isinstance(syntax, ast.List | ast.Tuple | ast.ListComp) else None

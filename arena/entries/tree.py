@@ -17,7 +17,8 @@ from arena.entries.tree_spec import TARGET_RULES
 from arena.errors import InputError, blame
 from arena.files import File, split_suffix
 from arena.trees.catalog import Catalog, first_line
-from arena.trees.nodes import DecisionTreeNode, signature_of
+from arena.trees.constructors import signature_of
+from arena.trees.nodes import DecisionTreeNode
 from arena.usercode.modules import run_modules, user_errors
 from arena.usercode.neighbours import Neighbours, neighbours_of
 from arena.usercode.patches import patches_refused

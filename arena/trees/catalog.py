@@ -6,7 +6,8 @@ from types import ModuleType
 
 from arena.errors import InputError, unknown
 from arena.trees import actions, chance, decisions, mob, places, states
-from arena.trees.nodes import DecisionNode, DecisionTreeNode, Holder, MultiDecision, own_parameters
+from arena.trees.constructors import own_parameters
+from arena.trees.nodes import DecisionNode, DecisionTreeNode, Holder, MultiDecision
 
 NodeClass = type[DecisionTreeNode]
 

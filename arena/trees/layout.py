@@ -9,6 +9,7 @@ from typing import Any
 from arena.errors import InputError, blame, brief, unknown
 from arena.limits import MAX_LEVELS, MAX_NODES
 from arena.trees.chance import RandomDecision, RandomMultiDecision
+from arena.trees.constructors import per_class
 from arena.trees.mob import MOB_LEAVES, check_scene_use
 from arena.trees.nodes import (
     ActionNode,
@@ -17,7 +18,6 @@ from arena.trees.nodes import (
     Holder,
     MultiDecision,
     missing_moves,
-    per_class,
     required_child,
 )
 from arena.trees.states import ChangeState, IsState, KeepState, StateMachine

@@ -2,7 +2,7 @@ import pytest
 
 import arena
 from arena import EAST, GRAB, NORTH, SOUTH, STAY, WEST, Character, Sighting
-from arena.trees.nodes import constructor_of
+from arena.trees.constructors import constructor_of
 
 
 def node(name, *arguments, me=(5, 5), target=(5, 5), **situation):
