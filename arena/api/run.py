@@ -23,9 +23,9 @@ from arena.views.pages.leaderboard import run_html
 class Run:
     """Each table is read when it is first asked for. Nothing but `replay` runs an entry."""
 
-    def __init__(self, folder: RunFolder, trusted: bool = False) -> None:
+    def __init__(self, folder: RunFolder, trusted: bool = False, reports: StoredReports | None = None) -> None:
         """`trusted` lets `replay` run the Python entries that the run stored, without being told to."""
-        self.folder, self.trusted = folder, trusted
+        self.folder, self.trusted, self._reports = folder, trusted, reports
 
     def __repr__(self) -> str:
         matchups, games = len(self.folder.manifest.matchups), self.folder.games_played
@@ -40,7 +40,7 @@ class Run:
 
     @cached_property
     def reports(self) -> StoredReports:
-        return StoredReports(self.folder)
+        return self._reports or StoredReports(self.folder)
 
     @cached_property
     def games(self) -> pd.DataFrame:

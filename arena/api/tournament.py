@@ -61,20 +61,19 @@ def run_request(
     say: Callable[[str], object] | None = None,
 ) -> Run:
     """The reports are written, and given to `show`, after Ctrl-C too."""
-    pages: list[Path] = []
+    page: Path | None = None
+
+    def write_page(reports: StoredReports) -> None:
+        nonlocal page
+        page = Run(reports.run, reports=reports).report()
 
     def show_all(reports: StoredReports) -> None:
         show(reports)
-        if pages:
-            (say or progress.note)(f"Report: {pages[-1]}")
+        if page:
+            (say or progress.note)(f"Report: {page}")
 
-    run = _run_of(play_tournament(request, progress, lambda reports: pages.append(_run_of(reports).report()), show_all))
+    reports = play_tournament(request, progress, write_page, show_all)
+    run = Run(reports.run, trusted=True, reports=reports)
     if say is None and run.folder.has_cut_its_recording:
         progress.note(run.folder.what_was_recorded())
-    return run
-
-
-def _run_of(reports: StoredReports) -> Run:
-    run = Run(reports.run, trusted=True)
-    run.reports = reports
     return run

@@ -7,14 +7,14 @@ import pandas as pd
 from arena.board.board import Board
 from arena.entries.blueprint import examine
 from arena.errors import InputError
-from arena.game.matchup import Contender
+from arena.game.matchup import Contender, MatchupKey
 from arena.game.rules import RULES_VERSION
 from arena.progress import Progress
+from arena.settings.manifest import OK, Manifest
 from arena.solver.matchups import Solver, by_hunter_and_board, table
 from arena.solver.phases import nodes_that_read_the_turn
 from arena.solver.refusals import Unsolvable, count_states, program_of
 from arena.store.folder import RunFolder
-from arena.store.manifest import OK, Manifest, MatchupKey
 
 # Work is counted in steps, each of one position through one turn. It is an estimate, so that equal runs get equal
 # reports on any machine. The budget allows for compiling the solver on first use.

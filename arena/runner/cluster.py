@@ -62,10 +62,7 @@ class ClusterExecutor:
     def size(self) -> int:
         """Workers may come and go."""
         if time.monotonic() > self._counted_at + SECONDS_BETWEEN_COUNTS:
-            before, self._threads = self._threads, sum(self._client.nthreads().values())
-            self._counted_at = time.monotonic()
-            if before and not self._threads:
-                self._progress.note(NO_WORKERS_LEFT)
+            self._count_threads()
         return max(1, self._threads)
 
     def start(self, task: Task[T]) -> Ticket[T]:
@@ -80,10 +77,17 @@ class ClusterExecutor:
             if self._client.status == "running":
                 self._client.run(dismiss, self._token, self._limits, on_error="ignore")
 
+    def _count_threads(self) -> None:
+        before, self._threads = self._threads, sum(self._client.nthreads().values())
+        self._counted_at = time.monotonic()
+        if before and not self._threads:
+            self._progress.note(NO_WORKERS_LEFT)
+
     def _result(self, future: Future) -> Any:
-        while self.size and not future.done():  # counting the workers notices when none is left
+        while not future.done():
             with suppress(TimeoutError):
                 return future.result(SECONDS_BETWEEN_COUNTS)
+            self._count_threads()
         return future.result()
 
 

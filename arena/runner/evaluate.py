@@ -7,11 +7,11 @@ from functools import partial
 from arena.errors import InputError
 from arena.game.matchup import MatchupKey, Results
 from arena.progress import Progress
-from arena.runner.pipeline import Missing
+from arena.runner.pipeline import MissingGames
 from arena.runner.preparation import ready_to_play
 from arena.settings.request import Request
+from arena.stats.differences import is_sure
 from arena.stats.reports import Reports
-from arena.stats.stopping import is_sure
 from arena.stats.tally import Tally
 from arena.stats.totals import MOST_PAIRED, Totals
 
@@ -24,7 +24,9 @@ def play_in_memory(request: Request, progress: Progress, paired: bool = True) ->
         keys, totals = manifest.matchups, Totals()
         if paired and len(keys) > MOST_PAIRED:
             raise InputError(f"to compare over {MOST_PAIRED:,} matchups, their games must be stored: play a tournament")
-        blocks = pipeline.blocks([Missing(range(settings.games), keys)], partial(_totals, settings.max_turns, paired))
+        blocks = pipeline.blocks(
+            [MissingGames(range(settings.games), keys)], partial(_totals, settings.max_turns, paired)
+        )
         with progress.bar(len(keys) * settings.games) as advance, closing(blocks):
             for block in blocks:
                 totals += block

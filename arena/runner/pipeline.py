@@ -25,10 +25,10 @@ TASK_ROWS = 1 << 19
 # For each worker. Small tasks may run further ahead, so that one slow entry doesn't leave the other workers idle.
 MOST_AHEAD = 128
 ROWS_AHEAD = {3: 1 << 19, 1: 1 << 22}
-"""With more than so many tasks ahead, the most rows that they may come to."""
+"""The rows that waiting tasks may hold, once there are more than 3 of them, or more than 1."""
 
 
-class Missing(NamedTuple):
+class MissingGames(NamedTuple):
     """Games that are still to be played."""
 
     games: range
@@ -43,6 +43,9 @@ class Forfeits(dict[tuple[str, str], int]):
         entry = role, getattr(key, role)
         self[entry] = min(block.start, self.get(entry, block.start))
 
+    def involves(self, key: MatchupKey) -> bool:
+        return any((role, getattr(key, role)) in self for role in ROLES)
+
     def role_in(self, job: Job) -> str | None:
         since = (self.get((role, getattr(job.key, role)), math.inf) for role in ROLES)
         return next((role for role, start in zip(ROLES, since, strict=True) if start <= job.block.start), None)
@@ -56,7 +59,7 @@ class Pipeline:
 
     def blocks(
         self,
-        missing: Sequence[Missing],
+        missing: Sequence[MissingGames],
         finish: Finish[T],
         finish_here: Finish[T] | None = None,
         watch: Callable[[Job, Played, int], object] = lambda *_: None,
@@ -81,7 +84,7 @@ class Pipeline:
         """For a few games that are not to be kept."""
         return [played.results for _, (played, _) in self._answers([job] for job in jobs)]
 
-    def _tasks(self, missing: Sequence[Missing], finish: Finish[object]) -> Iterator[Sequence[Step]]:
+    def _tasks(self, missing: Sequence[MissingGames], finish: Finish[object]) -> Iterator[Sequence[Step]]:
         """They get smaller towards the end, so that the workers finish together."""
         left, workers = sum(self.schedule.effort(len(each.games), each.keys) for each in missing), self.executor.size
         task: list[Step] = []
@@ -107,9 +110,8 @@ class Pipeline:
         rows = 0
         try:
             for task in tasks:
-                pending.append(
-                    (task, None if self._has_forfeit(task) else self.executor.start(partial(play_task, task)))
-                )
+                ticket = None if self._has_forfeit(task) else self.executor.start(partial(play_task, task))
+                pending.append((task, ticket))
                 rows += sum(step.most_rows for step in task)
                 while _is_full(len(pending), rows, self.executor.size):
                     rows -= sum(step.most_rows for step in pending[0][0])

@@ -40,12 +40,11 @@ def ready_to_play(request: Request, progress: Progress) -> Iterator[tuple[Manife
             from arena.runner.cluster import cluster_executor
 
             executor = stack.enter_context(cluster_executor(options.scheduler, options.limits, progress))
-        elif schedule.compiles:
+        elif compiled := [matchup for key, matchup in matchups.items() if schedule.is_compiled[key]]:
             from arena.game.compiled.ahead import compiling_ahead
             from arena.game.compiled.cache import announcing_compilation
 
             stack.enter_context(announcing_compilation(lambda: progress.note(COMPILING)))
-            compiled = [matchup for key, matchup in matchups.items() if schedule.is_compiled[key]]
             with compiling_ahead(compiled, options.workers) as own_share:
                 local.submit(own_share).result()
         yield lineup.manifest, Pipeline(schedule, executor)

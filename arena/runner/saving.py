@@ -9,13 +9,15 @@ from arena.game.matchup import MatchupKey, Results
 from arena.progress import Progress
 from arena.runner.chunk import Played
 from arena.runner.disk import Forecast
-from arena.runner.pipeline import Missing, Pipeline
+from arena.runner.pipeline import MissingGames, Pipeline
 from arena.runner.schedule import Job
 from arena.settings.manifest import StoredKey
 from arena.stats.totals import Totals
 from arena.store.block_file import TURNS
 from arena.store.block_writer import GamesFile, TurnsFile, TurnsWriter, games_file
 from arena.store.folder import RunFolder
+
+NO_TURNS = TurnsFile(None, {})
 
 
 class Encoded(NamedTuple):
@@ -34,15 +36,18 @@ class Encoder:
     max_turns: int
 
     def __call__(
-        self, games: range, keys: list[MatchupKey], results: list[Results], turns: TurnsFile | None = None
+        self, games: range, keys: list[MatchupKey], results: list[Results], turns: TurnsFile = NO_TURNS
     ) -> Encoded:
-        turns = turns or TurnsFile(None, {})
         file = games_file(games, [self.stored_keys[key] for key in keys], results, turns)
         return Encoded(games, len(games) * len(keys), file, turns.name, Totals.of(results, self.max_turns))
 
 
 def save_blocks(
-    run: RunFolder, missing: Sequence[Missing], pipeline: Pipeline, advance: Callable[[int], object], progress: Progress
+    run: RunFolder,
+    missing: Sequence[MissingGames],
+    pipeline: Pipeline,
+    advance: Callable[[int], object],
+    progress: Progress,
 ) -> Generator[Totals, None, None]:
     """Gives each block's totals once it is saved."""
     folder, manifest = run.absolute_path, run.manifest

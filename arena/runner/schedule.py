@@ -15,7 +15,7 @@ from arena.runner.recording import record_what_fits, turns_allowed
 from arena.sandbox.pool import Halt
 from arena.sandbox.workers import Workers
 from arena.settings.values import DEFAULT_RECORD, Settings
-from arena.stats.looks import looks
+from arena.stats.inference import looks
 from arena.trees.catalog import BUILT_IN
 
 PYTHON_SLOWDOWN = 256
@@ -109,10 +109,6 @@ class Schedule:
         )
         self._longest = min(BLOCK_ROWS // rows, affordable)
         self._longest_recorded = min(self._longest, BLOCK_MOVES // moves)
-
-    @property
-    def compiles(self) -> bool:
-        return any(self.is_compiled.values())
 
     def effort(self, games: int, keys: Sequence[MatchupKey]) -> int:
         return games * sum(map(self._effort.__getitem__, keys))

@@ -6,15 +6,16 @@ from pathlib import Path
 
 from arena.progress import Progress
 from arena.runner import disk
-from arena.runner.pipeline import Missing, Pipeline
+from arena.runner.pipeline import MissingGames, Pipeline
 from arena.runner.preparation import ready_to_play
-from arena.runner.remainder import Remainder
-from arena.runner.resume import accepting_what_has_played, resume, run_meant
+from arena.runner.resume.plan import resume
+from arena.runner.resume.remainder import Remainder
+from arena.runner.resume.stored_runs import accepting_what_has_played, run_meant
 from arena.runner.saving import save_blocks
 from arena.settings.manifest import Manifest
 from arena.settings.options import Options
 from arena.settings.request import Request
-from arena.stats.stopping import is_sure
+from arena.stats.differences import is_sure
 from arena.stats.tally import Tally
 from arena.stats.totals import MOST_PAIRED
 from arena.store.folder import MANIFEST, PAGE, RunFolder, locked, require_no_run
@@ -42,40 +43,46 @@ def play_tournament(
         disk.require_room(out or RESULTS, manifest.settings, pipeline)
         folder = folder_lock.enter_context(output_folder(out))
         folder_lock.enter_context(locked(folder))
-        sitting = Sitting(folder, manifest, options, pipeline, progress, write_page)
+        writer = RunWriter(folder, manifest, options, pipeline, progress, write_page)
         try:
             with executors.pop_all():
-                sitting.play()
+                writer.play()
         except KeyboardInterrupt:
             progress.note(f"Interrupted. {HOW_TO_GO_ON.format(folder)}")
-            if sitting.has_quick_reports:
+            if writer.has_quick_reports:
                 if options.report:
                     progress.note(f"Writing {PAGE} for those games. Ctrl-C again skips it.")
-                show(sitting.write_reports(options.report))
+                show(writer.write_reports(options.report))
             raise
         except OSError:
             progress.note(HOW_TO_GO_ON.format(folder))
             raise
         # Shown last, because printing ends the command if its reader has gone, as `head` does.
-        show(reports := sitting.write_reports(sitting.wants_page))
+        show(reports := writer.write_reports(writer.wants_page))
     return reports
 
 
-class Sitting:
+class RunWriter:
     """One command's work on a run's folder. At any moment, `_run` and `_totals` are what counts of the run."""
 
     def __init__(
-        self, folder: Path, wanted: Manifest, options: Options, trial: Pipeline, progress: Progress, write_page: Output
+        self,
+        folder: Path,
+        wanted: Manifest,
+        options: Options,
+        pipeline: Pipeline,
+        progress: Progress,
+        write_page: Output,
     ) -> None:
         self._progress, self._write_page = progress, write_page
         stored = RunFolder.open(folder) if options.resumes and (folder / MANIFEST).exists() else None
         if stored:
-            self._remainder, standing = resume(stored, wanted, options.update, trial, progress)
+            self._remainder, standing = resume(stored, wanted, options.update, pipeline, progress)
         else:
             require_no_run(folder)
             self._remainder, standing = Remainder(wanted, []), wanted
         whole = self._remainder.manifest
-        self._pipeline = Pipeline(trial.schedule, trial.executor, self._remainder.forfeits())
+        self._pipeline = Pipeline(pipeline.schedule, pipeline.executor, self._remainder.forfeits())
         self._pipeline.schedule.settings = whole.settings  # with the stored run's `record`
         self._run, self._whole = RunFolder(folder, standing), RunFolder(folder, whole)
         self._written: StoredReports | None = None
@@ -98,7 +105,7 @@ class Sitting:
                 totals = Tally.read(whole).totals
                 whole.save_manifest()
                 self._run, self._totals = whole, totals
-            rest = [Missing(range(remainder.reached, games), keys)]
+            rest = [MissingGames(range(remainder.reached, games), keys)]
             with closing(save_blocks(whole, rest, self._pipeline, advance, self._progress)) as blocks:
                 while not is_sure(whole.manifest, self._totals, whole.blocks) and (block := next(blocks, None)):
                     self._totals += block

@@ -55,13 +55,12 @@ class Workers:
             raise answer
         return answer  # type: ignore[no-any-return]
 
-    def play(self, matchup: Matchup, games: range, record: LogOption = False, halt: Halt | None = None) -> Results:
-        """In the Python engine. If an entry is stopped, that game and the later ones are its errors."""
-        return self._play(_packed(matchup), games, record, halt, self.limits.mean_milliseconds / 1000)
-
-    def _play(
-        self, matchup: Matchup, games: range, record: LogOption, halt: Halt | None, mean_seconds: float
+    def play(
+        self, matchup: Matchup, games: range, record: LogOption = False, halt: Halt | None = None, paced: bool = True
     ) -> Results:
+        """In the Python engine. If an entry is stopped, that game and the later ones are its errors."""
+        matchup, mean_seconds = _packed(matchup), self.limits.mean_milliseconds / 1000 if paced else math.inf
+
         def tell(slow: Slow) -> None:
             self.on_slow(matchup, ROLES[slow.seat >= matchup.wumpuses], slow.seconds_each, slow.seconds_per_game)
 
@@ -87,7 +86,7 @@ class Workers:
         results.turns[stop.game - games.start], results.faults = stop.turn, (stop,)
         # The games before it were lost with the worker.
         before = range(games.start, stop.game)
-        return _overlaid(results, self._play(matchup, before, record, halt, math.inf)) if before else results
+        return _overlaid(results, self.play(matchup, before, record, halt, paced=False)) if before else results
 
     def _carry_out(
         self, order: Order, halt: Halt | None = None, on_slow: Callable[[Slow], object] = lambda _: None

@@ -11,10 +11,10 @@ from arena.game.compiled.cache import announcing_compilation
 from arena.game.matchup import Contender, MatchupKey
 from arena.game.rules import RULES_VERSION
 from arena.progress import Progress
+from arena.settings.manifest import OK
 from arena.settings.values import Settings
 from arena.solver.duel import Duel, DuelSolver
 from arena.solver.refusals import Unsolvable, count_states, program_of, require_duel, require_memory
-from arena.stats.source import OK
 from arena.stats.summary import QUANTILES, setting_columns
 
 Answers = dict[MatchupKey, Duel | str]

@@ -1,12 +1,16 @@
 """Paired differences: one matchup's turns less another's, on the same game numbers."""
 
+from collections.abc import Callable, Iterable
+
 import numpy as np
 import pandas as pd
 
-from arena.stats.inference import ALPHA, METHOD, Flags, Rows, Sample, holm
+from arena.settings.manifest import Manifest
+from arena.stats.inference import ALPHA, METHOD, Flags, Rows, Sample, holm, looks
 from arena.stats.pairing import weighted_sums
 from arena.stats.summary import REPEATED, repeats_one_game
-from arena.stats.tally import Tally
+from arena.stats.tally import PlayedGames, Tally
+from arena.stats.totals import Totals
 from arena.stats.wording import UNSEEN_ESCAPES, notes
 
 FASTER, SLOWER, SAME, UNCLEAR = "faster", "slower", "same", "unclear"
@@ -89,3 +93,14 @@ def from_baseline(tally: Tally) -> Differences:
     is_baseline = np.array([name == baseline for name in tally.names["wumpus"]], bool)
     others = rows[~is_baseline]
     return Differences(tally, "wumpus", others.ravel(), np.broadcast_to(rows[is_baseline], others.shape).ravel())
+
+
+def is_sure(manifest: Manifest, totals: Totals, blocks: Callable[[], Iterable[PlayedGames]] | None = None) -> bool:
+    """Whether a run that plays until it is sure may stop.
+
+    It doesn't wait for a comparison that errors have spoilt. With none at all, it plays on to the cap.
+    """
+    if not manifest.settings.until_sure or totals.games not in looks(manifest.settings.games):
+        return False
+    differences = from_baseline(Tally(manifest, totals, blocks))
+    return len(differences.rows) > 0 and not (differences.verdicts.is_unclear & ~differences.is_spoilt).any()

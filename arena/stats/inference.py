@@ -13,6 +13,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import special
 
+from arena.settings.values import Settings
+
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Rows = NDArray[np.intp]
@@ -21,6 +23,7 @@ METHOD = "bounded"
 ALPHA = 0.05
 POWER = 0.8
 SMALLEST_P = 1e-300
+FIRST_LOOK = 128
 
 
 @dataclass(frozen=True)
@@ -143,3 +146,14 @@ def holm(p_values: Floats) -> Floats:
     adjusted = np.empty_like(p_values)
     adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
     return np.minimum(adjusted, 1)
+
+
+def looks(games: int) -> list[int]:
+    """The numbers of games, short of `games`, after which a run that plays until it is sure may stop."""
+    return [FIRST_LOOK << look for look in range(((games - 1) // FIRST_LOOK).bit_length())]
+
+
+def look_penalty(settings: Settings, games: int) -> float:
+    """The factor on p-values after so many games. Its reciprocals, over any number of looks, add up to less than 1."""
+    earlier = len(looks(games))
+    return (earlier + 5) * (earlier + 6) / 5 if settings.until_sure else 1

@@ -14,8 +14,7 @@ from arena.game.matchup import ERRORS, ROLES, MatchupKey, Outcome, Results, key_
 from arena.settings.manifest import Manifest
 from arena.stats.failures import Failure, failures
 from arena.stats.histogram import Counts
-from arena.stats.inference import Floats, Rows, Sample
-from arena.stats.looks import look_penalty
+from arena.stats.inference import Floats, Rows, Sample, look_penalty
 from arena.stats.totals import FIRST_TURN_CODE, Totals, scored_turns
 
 MOST_TURNS_KEPT = 1 << 24

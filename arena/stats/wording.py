@@ -54,7 +54,7 @@ def notes(rows: int, cases: Mapping[str, NDArray[np.bool_]]) -> list[str]:
 
 
 def replay_command(run: Path, keys: Sequence[MatchupKey], game: int) -> str:
-    """Quoted for a POSIX shell. Two matchups that differ in their Wumpus are shown side by side."""
+    """Two matchups that differ in their Wumpus are shown side by side."""
     folder = f"./{run}" if str(run).startswith(("-", "~")) else str(run)
     wumpuses = [word for key in keys for word in ("-w", key.wumpus)]
     _, hunter, grid, teams, name = keys[0]

@@ -20,7 +20,7 @@ Variable = tuple[object, str]
 _ABSENT = object()
 
 
-class Program(Protocol):
+class LoadedTree(Protocol):
     @property
     def code(self) -> tuple[object, ...]: ...
 
@@ -31,7 +31,7 @@ class Program(Protocol):
 class SharedState:
     """`reset` puts copies in the variables, and `restore` puts back what they held, untouched."""
 
-    def __init__(self, trees: Iterable[Program]) -> None:
+    def __init__(self, trees: Iterable[LoadedTree]) -> None:
         self.variables: dict[tuple[int, str], Variable] = {}
         """All that the code can reach, by the owner's id and the name."""
         self.generators: list[object] = []
@@ -64,20 +64,15 @@ class SharedState:
 
     def reset(self) -> None:
         self.restore()
-        for (owner, name), value in zip(self._mutable, self._data.copy(), strict=True):
-            _write(owner, name, value)
+        _write_all(self._mutable, self._data.copy())
         self._fresh = _read_all(self.variables.values())
 
     def resume(self) -> None:
         """Put the copies of the last reset back, after `restore`."""
-        for (owner, name), value in zip(self.variables.values(), self._fresh, strict=True):
-            if _read(owner, name) is not value:
-                _write(owner, name, value)
+        _write_all(self.variables.values(), self._fresh)
 
     def restore(self) -> None:
-        for (owner, name), value in zip(self.variables.values(), self._originals, strict=True):
-            if _read(owner, name) is not value:
-                _write(owner, name, value)
+        _write_all(self.variables.values(), self._originals)
         for owner, names in self._open_ended:
             for name in vars(owner).keys() - names:
                 _write(owner, name, _ABSENT)
@@ -157,6 +152,12 @@ def _package(value: object) -> str:
 
 def _read_all(variables: Iterable[Variable]) -> list[object]:
     return [_read(owner, name) for owner, name in variables]
+
+
+def _write_all(variables: Iterable[Variable], values: Iterable[object]) -> None:
+    for (owner, name), value in zip(variables, values, strict=True):
+        if _read(owner, name) is not value:
+            _write(owner, name, value)
 
 
 def _read(owner: object, name: str) -> object:

@@ -251,6 +251,6 @@ def test_an_entry_that_has_played_with_a_java_spelling_resumes(write, monkeypatc
     with pytest.raises(arena.InputError, match="ours is get_action"):
         play(wumpuses=entry, out="run", update=True)
     with monkeypatch.context() as patch:  # to store it, as a release that let it pass did
-        patch.setattr("arena.runner.resume._texts", lambda _: None)
+        patch.setattr("arena.runner.resume.stored_runs._texts", lambda _: None)
         play(wumpuses=entry, out="run", update=True)
     assert play(wumpuses=entry, games=50, out="run", resume=True).summary["games"].tolist() == [50]

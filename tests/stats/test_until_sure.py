@@ -6,9 +6,8 @@ from scipy import stats
 import arena
 from arena.errors import InputError
 from arena.settings.values import Settings
-from arena.stats.differences import from_baseline
-from arena.stats.looks import look_penalty, looks
-from arena.stats.stopping import is_sure
+from arena.stats.differences import from_baseline, is_sure
+from arena.stats.inference import look_penalty, looks
 from arena.stats.tally import Tally
 from arena.stats.totals import Totals
 from arena.store.folder import REPORTS

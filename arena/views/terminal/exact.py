@@ -6,9 +6,9 @@ from pathlib import Path
 import pandas as pd
 
 from arena.game.matchup import MatchupKey
+from arena.settings.manifest import OK
 from arena.solver.duel import Duel
 from arena.stats.wording import setting_name
-from arena.store.manifest import OK
 from arena.text import percent
 from arena.views import duels
 from arena.views.terminal.console import print_table, say

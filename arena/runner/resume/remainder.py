@@ -5,14 +5,14 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.runner.pipeline import Forfeits, Missing
+from arena.runner.pipeline import Forfeits, MissingGames
 from arena.settings.manifest import Manifest, StoredKey
 from arena.store.atomic import UNFINISHED
 from arena.store.block_file import GAMES, TURNS
 from arena.store.folder import RunFolder
 
 
-class Saved(NamedTuple):
+class SavedFile(NamedTuple):
     """An intact file of a block."""
 
     games: range
@@ -21,21 +21,21 @@ class Saved(NamedTuple):
     stops: list[tuple[str, StoredKey]]
 
 
-def saved_files(run: RunFolder) -> tuple[list[Saved], list[Path]]:
+def saved_files(run: RunFolder) -> tuple[list[SavedFile], list[Path]]:
     """With the damaged ones."""
     saved, damaged = [], []
     keys: dict[str, frozenset[StoredKey]] = {}  # by digest, so that each set is in memory once
     for file in run.files():
         if file.is_intact():
             stops = [(role, key) for key, entry in file.index.items() for role in entry.stopped]
-            saved.append(Saved(file.games, file.paths, keys.setdefault(file.digest, frozenset(file.index)), stops))
+            saved.append(SavedFile(file.games, file.paths, keys.setdefault(file.digest, frozenset(file.index)), stops))
         else:
             damaged.append(file.path)
     return saved, damaged
 
 
 class Remainder:
-    def __init__(self, manifest: Manifest, saved: list[Saved]) -> None:
+    def __init__(self, manifest: Manifest, saved: list[SavedFile]) -> None:
         self.manifest = manifest
         self._by_stored = {stored: key for key, stored in manifest.stored_keys.items()}
         self.kept = [file for file in saved if not file.keys.isdisjoint(self._by_stored)]
@@ -65,12 +65,12 @@ class Remainder:
             if path not in kept:
                 path.unlink()
 
-    def _behind(self) -> Iterator[Missing]:
+    def _behind(self) -> Iterator[MissingGames]:
         reached = 0
         for games, files in groupby(self.kept, lambda file: file.games):
             if reached < games.start:
-                yield Missing(range(reached, games.start), self.manifest.matchups)
+                yield MissingGames(range(reached, games.start), self.manifest.matchups)
             held = frozenset().union(*(file.keys for file in files))
             if late := [key for stored, key in self._by_stored.items() if stored not in held]:
-                yield Missing(games, late, is_one_block=True)
+                yield MissingGames(games, late, is_one_block=True)
             reached = games.stop

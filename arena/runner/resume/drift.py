@@ -6,12 +6,12 @@ import numpy as np
 
 from arena.game.matchup import ROLES, MatchupKey, Results
 from arena.runner.pipeline import Pipeline
-from arena.runner.remainder import Remainder
+from arena.runner.resume.remainder import Remainder
 from arena.store.block_file import BlockFile
 from arena.store.blocks import Block
 
-FEWEST_REPLAYS, MOST_REPLAYS = 8, {True: 1024, False: 32}
-"""Of each matchup, by whether it is compiled. Between the two, a tenth of the stored games are replayed."""
+FEWEST_REPLAYS, MOST_COMPILED_REPLAYS, MOST_PYTHON_REPLAYS = 8, 1024, 32
+"""Of each matchup. Between those limits, a tenth of the stored games are replayed."""
 
 
 def drifted_entries(remainder: Remainder, pipeline: Pipeline) -> list[tuple[str, str]]:
@@ -40,14 +40,15 @@ def _replays(remainder: Remainder, pipeline: Pipeline) -> Iterator[tuple[Matchup
         for key, stored in manifest.stored_keys.items()
         if any(tree.runs_code for _, tree in manifest.trees(key))
         and any(stored in file.keys for file in files)
-        and not any((role, getattr(key, role)) in stopped for role in ROLES)
+        and not stopped.involves(key)
     ]
     if keys:
         block = Block(manifest, files[0].games, [BlockFile(file.paths[0]) for file in files])
         games, schedule = block.games[: max(FEWEST_REPLAYS, remainder.reached // 10)], pipeline.schedule
-        jobs = [schedule.trial(key, games[: MOST_REPLAYS[schedule.is_compiled[key]]]) for key in keys]
+        most = {key: MOST_COMPILED_REPLAYS if schedule.is_compiled[key] else MOST_PYTHON_REPLAYS for key in keys}
+        jobs = [schedule.trial(key, games[: most[key]]) for key in keys]
         for key, then, now in zip(keys, block.read(keys), pipeline.results(jobs), strict=True):
-            if not any((role, getattr(key, role)) in pipeline.forfeits for role in ROLES):
+            if not pipeline.forfeits.involves(key):
                 yield key, _begins_with(then, now)
 
 

@@ -1,3 +1,0 @@
-from arena.settings.manifest import OK, UNFINISHED
-
-__all__ = ["OK", "UNFINISHED"]
