@@ -39,16 +39,10 @@ def speed_ratio(row: Row, other: Row, measure: str, tolerance: float) -> Ratio:
 def changes(now: pd.DataFrame, earlier: pd.DataFrame, tolerance: float) -> pd.DataFrame:
     """A row for each measure of each matchup that both have. A tree that is no longer compiled has changed engine."""
     after, rows = _by_key(now), []
+    uncompiled = {key[:-1]: row for key, row in after.items() if not row["compiles"]}
     for key, old in _by_key(earlier).items():
-        matchup = key[:-1]
-        if key not in after and not after.get((*matchup, "python"), {"compiles": True})["compiles"]:
-            new = after[*matchup, "python"]
-        elif key in after:
-            new = after[key]
-        else:
-            continue
-        for measure in MEASURES if old["status"] == OK else ():
-            rows.append((*key, measure, old[measure], new[measure], *speed_ratio(new, old, measure, tolerance)))
+        if (new := after.get(key) or uncompiled.get(key[:-1])) and old["status"] == OK:
+            rows += [(*key, each, old[each], new[each], *speed_ratio(new, old, each, tolerance)) for each in MEASURES]
     return pd.DataFrame(rows, columns=COLUMNS)
 
 

@@ -7,6 +7,7 @@ import click
 from arena.cli import FAILED, complain
 from arena.cli._output import OutputFile, write_output
 from arena.errors import InputError
+from arena.progress import Progress
 from arena.text import printable
 
 if TYPE_CHECKING:
@@ -68,7 +69,7 @@ def _choose(run: "RunFolder", wumpuses: tuple[str, ...], **setting: object) -> l
         raise InputError("the run has no matchup, since a whole side failed to load", str(run.path))
     chosen = [keys[0]._replace(wumpus=name) for name in dict.fromkeys(selection.wumpuses)] or keys[:1]
     if len(keys) > len(chosen):
-        complain(f"{len(keys):,} matchups fit; -w, -H, --grid, --map and --teams choose another than the first", "note")
+        Progress().note(f"{len(keys):,} matchups fit; -w, -H, --grid, --map and --teams choose another than the first.")
     return chosen
 
 

@@ -91,7 +91,7 @@ class Checker(ExitStack):
     def _try_out(self, source: TreeSource, role: str, reviews: dict[Board, Review]) -> Iterator[str]:
         import numpy as np
 
-        from arena.game.matchup import Fault
+        from arena.game.matchup import Stop
 
         outline = next(iter(reviews.values())).blueprint.outline
         own = slice(len(outline)) if role == "wumpus" else slice(-len(outline), None)
@@ -100,9 +100,11 @@ class Checker(ExitStack):
             results = self._play(matchup, game)
             for fault in results.faults:
                 if fault.role == role:
-                    cause = f"{fault.node}: {fault.message}" if fault.node else fault.message
+                    # The message of a stop ends with what a tournament does about it.
+                    message = fault.message.rpartition("; ")[0] if isinstance(fault, Stop) else fault.message
+                    cause = f"{fault.node}: {message}" if fault.node else message
                     when = f"on turn {fault.turn:,} of a game against {opponent}"
-                    kind = RaisedError if type(fault) is Fault else InputError
+                    kind = InputError if isinstance(fault, Stop) else RaisedError
                     raise kind(f"{cause} ({when})", fault.path, fault.line)
             visits += results.visits[own]
             fogged += 0 if results.fogged is None else results.fogged[own]

@@ -74,6 +74,12 @@ def test_check_fails_an_entry_that_raises_in_play_and_hides_its_prints(write, cl
     assert "noise" not in result.output
 
 
+def test_check_fails_an_entry_that_crashes_in_play(write, cli):
+    result = cli("check", write("crash.py", entry("import os; os._exit(1)")))
+    assert result.exit_code == 2
+    assert "crashed" in result.stderr and "later games" not in result.stderr
+
+
 def test_check_plays_under_the_rules_given(write, cli):
     write("small.py", entry("return 1 / (self.me.grid - 5) > 9"))
     write("rules.yaml", "grids: [5]\nwumpuses: [small.py]")
