@@ -1,6 +1,7 @@
 """Users' Python, run from its text: never from a cache, and never shared between two entries."""
 
 import itertools
+import re
 import sys
 import traceback
 from collections.abc import Iterator, Sequence
@@ -11,6 +12,7 @@ from types import ModuleType
 from arena.errors import InputError
 from arena.files import File
 from arena.spellings import CLASSES, advice
+from arena.trees.catalog import BUILT_IN
 from arena.usercode.generators import seeded_generators
 from arena.usercode.neighbours import NeighbourImporter, Neighbours, execute
 
@@ -53,6 +55,8 @@ def in_words(error: BaseException, path: str) -> str:
         return f"{words}; import a file that lies beside this one at the top, not inside a function"
     if isinstance(error, NameError) and error.name in CLASSES:
         return f"NameError: {advice(error.name, CLASSES[error.name])}"
+    if (crowded := re.match(r"TypeError: (\w+)\.__init__\(\) takes .* positional", words)) and crowded[1] in BUILT_IN:
+        return f"{words}; give `me` first, and any children by keyword, such as if_true= and if_false="
     return words
 
 

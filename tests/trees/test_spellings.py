@@ -64,6 +64,12 @@ def test_an_owner_parameter_is_pointed_to_me():
         type("Mine", (DecisionNode,), {"get_branch": lambda self, owner: None})
 
 
+@pytest.mark.parametrize("call", ["RandomDecision(leaf, leaf)", "DistanceDecision(me, 50, leaf, leaf)"])
+def test_children_given_by_position_are_pointed_to_the_keywords(call):
+    with pytest.raises(InputError, match="if_true= and if_false="):
+        source(f"{SETTING}leaf = SeekDecision(); {call}", "port.py").load()
+
+
 def test_they_are_not_offered_for_completion():
     assert "is_true" in dir(DecisionNode()) and "isTrue" not in dir(DecisionNode())
 
