@@ -8,6 +8,7 @@ from arena.search.evolution import CONTENDERS, Archive, Evolution
 from arena.search.racing import FEWEST_RUNGS, Trial, standing_of
 from arena.search.task import Allowance, Unplayable
 from arena.search.trimming import simpler
+from arena.search.vocabulary import LEAF
 
 SURE = 2
 """A decision stays only if it gains this many standard errors."""
@@ -29,7 +30,8 @@ def best_of_each_size(evolution: Evolution, extra: Allowance) -> list[TreeSpec]:
     for trial in found.front:
         if not front or pruner.is_worth_its_size(trial, front[-1]):
             front.append(trial)
-    return [trial.tree for trial in front or archive.front]
+    trees = [trial.tree for trial in front or archive.front]
+    return list(map(pruner.without_idle_grabs, trees)) if LEAF.call in evolution.words.kinds else trees
 
 
 class Pruner:
@@ -51,6 +53,15 @@ class Pruner:
                 if smaller and smaller.size < trial.size and not self.is_worth_its_size(trial, smaller):
                     return self.pruned(smaller.tree)
         return trial if all(trial.visits) else None
+
+    def without_idle_grabs(self, tree: TreeSpec) -> TreeSpec:
+        """A Grab that never catches is only a Wait, and should read as one."""
+        grabs = [number for number, node in enumerate(tree.nodes) if node.call == "Grab"]
+        for number in grabs if len(grabs) > 1 else ():
+            before, after = self._measure([tree, tree.replace(number, LEAF)], self.games)
+            if before and after and after.size == before.size and (before.turns == after.turns).all():
+                tree = after.tree
+        return tree
 
     def is_worth_its_size(self, trial: Trial, smaller: Trial) -> bool:
         standing = standing_of(smaller, trial, self.task.sign)

@@ -93,6 +93,15 @@ class Response:
                     self.values.pop(point, None)
         return [point for point in points if point in self.values]
 
+    def has_played_under(self, point: Point, games: int) -> bool:
+        return point in self._teams and len(self.values.get(point, ())) < games
+
+    def require_any(self, preferred: Sequence[Point]) -> Point:
+        """The first of these, or else any setting that has not failed."""
+        if not self.values:
+            raise InputError(f"no setting can be played: {self.failures[min(self.failures)]}")
+        return next(iter(preferred or self.values))
+
     def mean(self, point: Point, games: int | None = None) -> float:
         return float(self.values[point][:games].mean())
 

@@ -41,23 +41,24 @@ def with_states_in_use(tree: TreeSpec) -> TreeSpec:
     if len(states) == len(tree.states) > 1:
         return tree
 
+    if len(states) == 1:
+        return tree.edit(tree=_written_out(tree.tree, tree), states={})
+
     def settled(node: NodeSpec) -> NodeSpec:
-        name, is_alone = name_of(node.call), len(states) == 1
-        if name == IS_STATE and (is_alone or state_of(node.call) not in states):
-            return settled(node.children[state_of(node.call) != first])
-        if name in (KEEP, CHANGE) and is_alone:
-            return settled(states[first])
+        if name_of(node.call) == IS_STATE and state_of(node.call) not in states:
+            return settled(node.children[1])
         return node.with_children(*map(settled, node.children))
 
-    kept = {name: settled(root) for name, root in states.items()} if len(states) > 1 else {}
-    return tree.edit(tree=settled(tree.tree), states=kept)
+    return tree.edit(tree=settled(tree.tree), states={name: settled(root) for name, root in states.items()})
 
 
 def simpler(tree: TreeSpec) -> Iterator[TreeSpec]:
-    """The tree with a decision replaced by one of its branches, or a state by another, in every way."""
+    """Each way to replace a decision by one of its branches or a state by another; and the tree with no states."""
     for number, node in enumerate(tree.nodes):
         for child in node.children:
             yield with_states_in_use(tree.replace(number, child))
+    if tree.states:
+        yield tree.edit(tree=_written_out(tree.tree, tree), states={})
     for old, new in permutations(tree.states, 2):
         names = dict.fromkeys(new if name == old else name for name in tree.states)
         states = {name: _renamed(tree.states[name], old, new) for name in names}
@@ -69,3 +70,13 @@ def _renamed(node: NodeSpec, old: str, new: str) -> NodeSpec:
     if (name := name_of(node.call)) in (CHANGE, IS_STATE) and state_of(node.call) == old:
         return NodeSpec(f"{name}({literal(new)})", *children)
     return node.with_children(*children)
+
+
+def _written_out(node: NodeSpec, tree: TreeSpec) -> NodeSpec:
+    """As if it began each turn in its first state."""
+    name, first = name_of(node.call), next(iter(tree.states))
+    if name == IS_STATE:
+        return _written_out(node.children[state_of(node.call) != first], tree)
+    if name in (KEEP, CHANGE):
+        return _written_out(tree.states[state_of(node.call) or first], tree)
+    return node.with_children(*(_written_out(child, tree) for child in node.children))

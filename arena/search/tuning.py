@@ -7,8 +7,8 @@ from random import Random
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from arena.errors import InputError
 from arena.search.confirmation import bounded
 from arena.search.response import Point, Response
 
@@ -16,10 +16,11 @@ FEW_SETTINGS = 64
 """So many are all tried."""
 RUNG_GROWTH = 4
 FIRST_GAMES = {True: 512, False: 32}
-MOST_MOVES = {True: 200_000_000, False: 2_000_000}
+MOST_MOVES = {True: 200_000_000, False: 5_000_000}
 """For one setting. Both go by whether it is compiled."""
-FINEST = {True: 1 / 8192, False: 1 / 128}
-"""The smallest step, as a share of a range, by whether there is a target."""
+FINEST = 1 / 128
+"""The smallest random step, as a share of a range."""
+MOST_SECANT_STEPS = 24
 ERRORS_IN_A_TOLERANCE = 5
 CURVE_POINTS = 17
 
@@ -40,26 +41,23 @@ class Tuner:
         built = response.admit(self._first_points())
         self.compiles = all(map(response.compiles, built))
         self.first = max(FIRST_GAMES[self.compiles] // len(response.task.matchups), FIRST_GAMES[self.compiles] // 8)
-        if not response.extend(built, self.first):
-            raise InputError(f"no setting can be played: {next(iter(response.failures.values()))}")
+        self.best = response.require_any(response.extend(built, self.first))
         self.target: float | None = None
-        self.best = next(iter(response.values))
 
     def tune(self, target: float | None) -> Point:
         """`best` is the best so far at every moment."""
-        self.target, radius = target, 0.25
-        self.best = min(self.response.values, key=self._loss)
-        rivals = list(self.response.values)
-        while not self.is_exhaustive and radius > FINEST[target is not None] and self.response.allowance.used < 1:
+        response, radius = self.response, 0.25
+        self.target, rivals = target, list(response.values)
+        self.best = min(rivals, key=self._loss if target is None else lambda point: abs(response.mean(point) - target))
+        while not self.is_exhaustive and radius > FINEST and response.allowance.used < 1:
             old = self.best
             self._race(rivals, min(int(self.first / radius), self.games_needed(old)))
-            if self._is_on_target():
+            if target is not None and self._reach(target):
                 return self.best
             radius *= 0.5 if self.best == old else 0.8
-            rivals = self.response.admit([*self._between(radius), *self._around(radius)])
-        if self.response.allowance.is_late:
-            return self.best
-        self._race(list(self.response.values), self.games_needed(self.best))
+            rivals = response.admit(self._around(radius))
+        if not response.allowance.is_late:
+            self._race(list(response.values), self.games_needed(self.best))
         return self.best
 
     def games_needed(self, point: Point) -> int:
@@ -91,39 +89,58 @@ class Tuner:
         ]
         return pd.DataFrame(rows, columns=["x", "label", "value", "low", "high", "is_chosen"]).sort_values("x")
 
+    def _estimate(self, point: Point, games: int | None = None) -> float:
+        """The best setting's figure, which is known most closely, and the difference in the games that both played."""
+        return self.response.mean(self.best) + float(self._differences(point, self.best, games).mean())
+
+    def _differences(self, point: Point, other: Point, games: int | None = None) -> NDArray[np.float64]:
+        own, others = self.response.values[point][:games], self.response.values[other][:games]
+        return own[: len(others)] - others[: len(own)]
+
     def _loss(self, point: Point, games: int | None = None) -> float:
-        mean = self.response.mean(point, games)
-        return self.response.task.sign * mean if self.target is None else abs(mean - self.target)
+        if self.target is None:
+            return self.response.task.sign * self.response.mean(point, games)
+        return abs(self._estimate(point, games) - self.target)
 
     def _race(self, rivals: list[Point], most_games: int) -> None:
         """At each rung, at most a third go on. The best so far stays until the last."""
         games = self.first
         while True:
             runners = self.response.extend(list(dict.fromkeys([self.best, *rivals])), games)
-            if not runners:
-                self.best = min(self.response.values, key=self._loss, default=self.best)
-                return
+            if self.best not in runners:
+                self.best = self.response.require_any(runners)
             leader, *_ = ranked = sorted(runners, key=lambda point: self._loss(point, games))
             close = [point for point in ranked if point == leader or self._may_catch_up(point, leader, games)]
             rivals = [point for point in close[: max(3, len(ranked) // 3)] if point != self.best]
-            if games >= most_games or not rivals or self.best not in runners:
+            if games >= most_games or not rivals:
                 self.best = leader if rivals else self.best
                 return
             games = min(games * RUNG_GROWTH, most_games)
 
     def _may_catch_up(self, point: Point, leader: Point, games: int) -> bool:
-        own, leaders = (self.response.values[each][:games] for each in (point, leader))
-        spread = (own - leaders).std() if self.target is None else own.std() + leaders.std()
-        return bool(self._loss(point, games) - self._loss(leader, games) < 2.5 * spread / math.sqrt(games))
+        lag = self._loss(point, games) - self._loss(leader, games)
+        return lag < 2.5 * _error(self._differences(point, leader, games))
 
-    def _is_on_target(self) -> bool:
-        def is_near() -> bool:
-            assert self.target is not None
-            return self._loss(self.best) < tolerance(self.response.figure, self.target) / 4
-
-        if self.target is None or not is_near():
-            return False
-        return bool(self.response.extend([self.best], self.games_needed(self.best))) and is_near()
+    def _reach(self, target: float) -> bool:
+        """Secant steps, with more games whenever the miss is down to their noise. False if they get stuck."""
+        response, near = self.response, tolerance(self.response.figure, target) / 4
+        response.extend(response.admit(self._ends()), RUNG_GROWTH * self.first)
+        for _ in range(MOST_SECANT_STEPS):
+            values, miss = response.values[self.best], self._loss(self.best)
+            if response.allowance.is_late:
+                break
+            games, needed, error = len(values), self.games_needed(self.best), _error(values)
+            if miss < near and games >= 0.8 * needed:
+                return True
+            steps = [] if miss < max(near, error) and games < needed else list(self._secant(target))
+            response.admit(steps)
+            if steps := response.extend([each for each in steps if response.has_played_under(each, games)], games):
+                self.best = min(self.best, *steps, key=self._loss)
+            elif games < needed and miss < max(near, 4 * error):
+                self.best = response.require_any(response.extend([self.best], min(RUNG_GROWTH * games, needed)))
+            else:
+                break
+        return False
 
     def _first_points(self) -> Iterator[Point]:
         """The corners, which bracket most targets, and a Latin hypercube."""
@@ -148,15 +165,31 @@ class Tuner:
                     point[index] = each.rounded(point[index] + step, radius / 8)
             yield tuple(point)
 
-    def _between(self, radius: float) -> Iterator[Point]:
-        """On the line to the nearest setting on the target's other side: where it should cross, and halfway."""
-        if self.target is None:
-            return
-        errors = {point: self.response.mean(point) - self.target for point in self.response.values}
+    def _ends(self) -> Iterator[Point]:
+        """The best setting, moved to each end of each continuous range."""
+        for index, (low, high, is_whole) in enumerate(self.dimensions):
+            for end in () if is_whole else (low, high):
+                yield *self.best[:index], float(end), *self.best[index + 1 :]
+
+    def _secant(self, target: float) -> Iterator[Point]:
+        """Where the line to the nearest setting that is clearly past the target should cross it."""
         here, spans = np.array(self.best), np.array([each.span or 1 for each in self.dimensions])
-        across = [point for point, error in errors.items() if error * errors[self.best] < 0]
-        if other := min(across, key=lambda point: np.abs((point - here) / spans).sum(), default=None):
-            gap = float(np.abs((other - here) / spans).max())
-            for share in errors[self.best] / (errors[self.best] - errors[other]), 0.5:
-                pairs = zip(self.dimensions, (here + share * (other - here)).tolist(), strict=True)
-                yield tuple(each.rounded(value, min(gap, radius) / 32) for each, value in pairs)
+        needed = target - self.response.mean(self.best)
+        gains = {point: self._differences(point, self.best) * np.sign(needed) for point in self.response.values}
+        past = [point for point, gain in gains.items() if gain.mean() > max(abs(needed), 3 * _error(gain))]
+        is_whole = np.array([each.is_whole for each in self.dimensions])
+        # A line that changes no whole number can be followed exactly.
+        costs = np.where(is_whole & ~is_whole.all(), len(here), 1 / spans)
+        if other := min(past, key=lambda point: np.abs(point - here) @ costs, default=None):
+            # While the miss is large, going halfway too keeps a cliff from slowing it to a creep.
+            is_far = abs(needed) > max(
+                4 * tolerance(self.response.figure, target), 3 * _error(self.response.values[self.best])
+            )
+            for share in [abs(needed) / gains[other].mean(), 0.5][: 1 + is_far]:
+                step = share * (other - here)
+                pairs, size = zip(self.dimensions, (here + step).tolist(), strict=True), np.abs(step / spans).max()
+                yield tuple(each.rounded(value, max(size / 8, 1e-9)) for each, value in pairs)
+
+
+def _error(values: NDArray[np.float64]) -> float:
+    return float(values.std()) / math.sqrt(len(values))

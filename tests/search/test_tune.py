@@ -66,7 +66,7 @@ def test_a_target_out_of_reach_gets_the_nearest_and_status_1(cli):
     result = cli("tune", "smell(radius=1..3)", "--grid", 6, "--target", "mean_turns=2", "--out", "out")
     table = pd.read_csv("out/tuned.csv")
     assert (result.exit_code, table.radius[0], table.reached[0]) == (1, 3, False)
-    assert "out of reach" in result.stderr
+    assert "not reached; smell(radius=3) is nearest" in result.stderr
     assert "<svg" in Path("out/response.svg").read_text(encoding="utf-8")
 
 

@@ -43,7 +43,7 @@ def print_tuned(tuned: Tuned) -> None:
 
 def missed_targets(tuned: Tuned) -> list[str]:
     return [
-        f"{tuned.figure}={row.target:g} is out of reach; {row.entry} is nearest, at {_figure(row, tuned.figure)[0]}"
+        f"{tuned.figure}={row.target:g} was not reached; {row.entry} is nearest, at {_figure(row, tuned.figure)[0]}"
         for _, row in tuned.summary[~tuned.summary.reached].iterrows()
     ]
 
