@@ -35,7 +35,7 @@ class StoredTree(TreeSource):
     @classmethod
     def of(cls, source: TreeSource, blueprint: Blueprint) -> StoredTree:
         packed = source.packed()
-        origin = {each.name: getattr(packed, each.name) for each in fields(TreeSource)}
+        origin: dict[str, Any] = {each.name: getattr(packed, each.name) for each in fields(TreeSource)}
         return cls(
             **origin | {"has_played": True},
             **{name: getattr(blueprint, name) for name in ("description", "params", "outline", "eyes")},
