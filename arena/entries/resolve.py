@@ -14,7 +14,7 @@ from arena.entries import roster
 from arena.entries.folders import SUFFIXES
 from arena.entries.names import longer_names, shown
 from arena.entries.submissions import sources_in
-from arena.entries.sweeps import Sweep, Template, read_axes
+from arena.entries.sweeps import OpenEntry, Template, read_axes
 from arena.entries.tree import Build, Entry, Origin, TreeSource
 from arena.entries.tree_spec import TreeSpec
 from arena.errors import InputError, blame, brief, unknown
@@ -47,11 +47,11 @@ class Resolver:
             members.append([source for template in templates for source in template.variants()])
         return list(map(Entry.of, itertools.product(*members)))
 
-    def sweep(self, spec: EntrySpec) -> Sweep:
+    def sweep(self, spec: EntrySpec) -> OpenEntry:
         members = list(self._templates(spec))
         if any(len(templates) != 1 for templates in members):
             raise InputError(f"{brief(spec)} is a folder of several entries; give one")
-        return Sweep(tuple(templates[0] for templates in members))
+        return OpenEntry(tuple(templates[0] for templates in members))
 
     def _templates(self, spec: EntrySpec) -> Iterator[list[Template]]:
         """For each member of a team, the trees that it may be."""

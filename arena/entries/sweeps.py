@@ -20,14 +20,14 @@ _NUMBER = r"-?(?:\d{1,30}(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d{1,2})?"
 _QUOTED_OR_RANGE = re.compile(rf""""[^"]*"|'[^']*'|(?<![\w.])({_NUMBER}) *\.\.(?!\.) *({_NUMBER})""")
 
 
-class Choice(NamedTuple):
+class NamedValue(NamedTuple):
     value: object
     text: str
     """As it stands in the entry's name."""
 
 
 @dataclass(frozen=True)
-class Range:
+class Span:
     """From `low` to `high`, with both. It is continuous unless both are written as whole numbers."""
 
     low: float
@@ -40,13 +40,13 @@ class Range:
     def is_whole(self) -> bool:
         return isinstance(self.low, int) and isinstance(self.high, int)
 
-    def choices(self) -> list[Choice]:
+    def choices(self) -> list[NamedValue]:
         if not self.is_whole:
             listed = f"[{self.low}, {(self.low + self.high) / 2:g}, {self.high}]"
             raise InputError(f"{self} is continuous, which only `arena tune` takes; list the values, as in {listed}")
         if self.high - self.low >= MAX_MATCHUPS:
             raise InputError(f"{self} has more values than the limit of {MAX_MATCHUPS:,} matchups")
-        return [Choice(value, str(value)) for value in range(int(self.low), int(self.high) + 1)]
+        return [NamedValue(value, str(value)) for value in range(int(self.low), int(self.high) + 1)]
 
 
 @dataclass(frozen=True)
@@ -56,15 +56,15 @@ class Axis:
     keyword: str | None
     parameter: str
     """The keyword, or the name of the parameter at that position."""
-    values: Range | tuple[Choice, ...]
+    values: Span | tuple[NamedValue, ...]
     is_swept: bool = True
 
-    def choices(self) -> Sequence[Choice]:
-        return self.values.choices() if isinstance(self.values, Range) else self.values
+    def choices(self) -> Sequence[NamedValue]:
+        return self.values.choices() if isinstance(self.values, Span) else self.values
 
-    def choice(self, value: object) -> Choice:
-        listed = () if isinstance(self.values, Range) else self.values
-        return next((each for each in listed if each.value == value), Choice(value, repr(value)))
+    def choice(self, value: object) -> NamedValue:
+        listed = () if isinstance(self.values, Span) else self.values
+        return next((each for each in listed if each.value == value), NamedValue(value, repr(value)))
 
 
 class Template(NamedTuple):
@@ -80,7 +80,7 @@ class Template(NamedTuple):
     def variants(self) -> Iterator[TreeSource]:
         return map(self.variant, product(*(axis.choices() for axis in self.axes)))
 
-    def variant(self, chosen: Iterable[Choice]) -> TreeSource:
+    def variant(self, chosen: Iterable[NamedValue]) -> TreeSource:
         given = [(axis.keyword, choice) for axis, choice in zip(self.axes, chosen, strict=True)]
         shown = ", ".join(f"{keyword}={choice.text}" if keyword else choice.text for keyword, choice in given)
         arguments = tuple((keyword, choice.value) for keyword, choice in given)
@@ -88,7 +88,7 @@ class Template(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Sweep:
+class OpenEntry:
     """An entry whose lists and ranges are still open."""
 
     members: tuple[Template, ...]
@@ -124,11 +124,11 @@ def _axis(keyword: str | None, parameter: str, syntax: ast.expr, default: object
     def word(text: str) -> object:
         return text if isinstance(default, str) else SWITCHES.get(text.lower(), text)
 
-    def choice(part: ast.expr) -> Choice:
+    def choice(part: ast.expr) -> NamedValue:
         typed = lines[part.lineno - 1][part.col_offset : part.end_col_offset].decode(errors="replace")
-        return Choice(evaluate(part, word), typed)
+        return NamedValue(evaluate(part, word), typed)
 
-    def choices(parts: list[ast.expr]) -> Iterator[Choice]:
+    def choices(parts: list[ast.expr]) -> Iterator[NamedValue]:
         for part in parts:
             yield from span.choices() if (span := _range(part)) else [choice(part)]
 
@@ -141,14 +141,14 @@ def _axis(keyword: str | None, parameter: str, syntax: ast.expr, default: object
     return Axis(keyword, parameter, listed)
 
 
-def _range(syntax: ast.expr) -> Range | None:
+def _range(syntax: ast.expr) -> Span | None:
     is_bytes = isinstance(syntax, ast.Constant) and isinstance(syntax.value, bytes)
     if not (is_bytes and (ends := _QUOTED_OR_RANGE.fullmatch(ast.unparse(syntax)[2:-1])) and ends[1]):
         return None
     low, high = (int(end) if end.lstrip("-").isdecimal() else float(end) for end in ends.groups())
     if low > high:
         raise InputError(f"the range {ends[0]} is empty; put the smaller end first")
-    return Range(low, high)
+    return Span(low, high)
 
 
 def _depth(value: object) -> int:

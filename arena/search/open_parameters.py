@@ -7,31 +7,31 @@ from dataclasses import replace
 from arena.entries.calls import evaluate, split_call
 from arena.entries.construction import name_arguments
 from arena.entries.editable import spec_of
-from arena.entries.sweeps import Axis, Choice, Range, Sweep, Template
+from arena.entries.sweeps import Axis, NamedValue, OpenEntry, Span, Template
 from arena.entries.tree import Entry
 from arena.errors import InputError
 from arena.search.vocabulary import Kind
 from arena.trees.ranges import Between, Letters
 
 
-def opened(sweep: Sweep, catalogue: Sequence[Kind]) -> Sweep:
+def opened(sweep: OpenEntry, catalogue: Sequence[Kind]) -> OpenEntry:
     """If the entry gives no range, each parameter that it leaves alone gets the range that its node declares."""
     members = [member._replace(axes=tuple(map(_by_keyword, member.axes))) for member in sweep.members]
     if not sweep.axes:
         members = [member._replace(axes=(*member.axes, *_declared(member, catalogue))) for member in members]
-    if not (sweep := Sweep(tuple(members))).axes:
+    if not (sweep := OpenEntry(tuple(members))).axes:
         name = members[0].source.name
         raise InputError(f"say what to tune, as in {name}(radius=1..8, doze=0.0..0.9); {name} declares no range")
     return sweep
 
 
-def untuned(sweep: Sweep) -> Entry:
+def untuned(sweep: OpenEntry) -> Entry:
     """The entry with its own defaults for what is tuned."""
     fixed = (each._replace(axes=tuple(axis for axis in each.axes if not axis.is_swept)) for each in sweep.members)
-    return Sweep(tuple(fixed)).entry(())
+    return OpenEntry(tuple(fixed)).entry(())
 
 
-def column_names(sweep: Sweep, taken: Sequence[str]) -> list[str]:
+def column_names(sweep: OpenEntry, taken: Sequence[str]) -> list[str]:
     """A parameter's name, with its tree's if that is needed to tell it from another column."""
     pairs = [(each.source.name, axis.parameter) for each in sweep.members for axis in each.axes if axis.is_swept]
     counts = Counter([*taken, *(parameter for _, parameter in pairs)])
@@ -58,6 +58,6 @@ def _declared(member: Template, catalogue: Sequence[Kind]) -> Iterator[Axis]:
                 if isinstance(word, set) and (parameter := word.pop()) in left and isinstance(values, Sequence):
                     left.remove(parameter)
                     if isinstance(values, Between):
-                        yield Axis(parameter, parameter, Range(float(values.low), float(values.high)))
+                        yield Axis(parameter, parameter, Span(float(values.low), float(values.high)))
                     elif not isinstance(values, Letters):
-                        yield Axis(parameter, parameter, tuple(Choice(each, repr(each)) for each in values))
+                        yield Axis(parameter, parameter, tuple(NamedValue(each, repr(each)) for each in values))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.entries.sweeps import Axis, Range, Sweep
+from arena.entries.sweeps import Axis, OpenEntry, Span
 from arena.entries.tree import Entry
 from arena.errors import InputError
 from arena.search.task import Allowance, Scores, Task, Team
@@ -25,9 +25,7 @@ class Dimension(NamedTuple):
     def of(cls, axis: Axis) -> "Dimension":
         values = axis.values
         return (
-            cls(values.low, values.high, values.is_whole)
-            if isinstance(values, Range)
-            else cls(0, len(values) - 1, True)
+            cls(values.low, values.high, values.is_whole) if isinstance(values, Span) else cls(0, len(values) - 1, True)
         )
 
     @property
@@ -48,7 +46,7 @@ class Dimension(NamedTuple):
 
 
 class Response:
-    def __init__(self, task: Task, sweep: Sweep, figure: str, allowance: Allowance) -> None:
+    def __init__(self, task: Task, sweep: OpenEntry, figure: str, allowance: Allowance) -> None:
         self.task, self.sweep, self.figure, self.allowance = task, sweep, figure, allowance
         self.dimensions = list(map(Dimension.of, sweep.axes))
         self.values: dict[Point, NDArray[np.float64]] = {}
@@ -59,7 +57,7 @@ class Response:
 
     def arguments(self, point: Point) -> list[object]:
         pairs = zip(self.sweep.axes, point, strict=True)
-        return [each if isinstance(axis.values, Range) else axis.values[int(each)].value for axis, each in pairs]
+        return [each if isinstance(axis.values, Span) else axis.values[int(each)].value for axis, each in pairs]
 
     def entry(self, point: Point) -> Entry:
         return self.sweep.entry(self.arguments(point))

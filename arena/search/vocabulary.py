@@ -13,7 +13,7 @@ from arena.entries.tree import TreeSource
 from arena.entries.tree_spec import CHOOSE, NodeSpec
 from arena.search.values import Values
 from arena.trees.catalog import BUILT_IN, Catalog, NodeClass
-from arena.trees.nodes import own_parameters
+from arena.trees.constructors import own_parameters
 from arena.trees.ranges import Between, Named, Range
 from arena.usercode.modules import run_modules
 

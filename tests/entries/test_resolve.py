@@ -5,7 +5,7 @@ import pytest
 from arena import InputError, Search
 from arena.entries.names import told_apart
 from arena.entries.resolve import Resolver
-from arena.entries.sweeps import Range
+from arena.entries.sweeps import Span
 from arena.files import read_file, read_files
 from arena.usercode.neighbours import neighbours_of
 
@@ -47,7 +47,7 @@ def test_a_range_that_cannot_be_listed_is_refused(arguments, words):
 def test_a_sweep_keeps_its_lists_and_ranges_open():
     sweep = Resolver().sweep("coward(4, slip=0.0..0.9)+smell([1, 2])")
     assert [(axis.parameter, axis.is_swept) for axis in sweep.axes] == [("slip", True), ("radius", True)]
-    assert sweep.axes[0].values == Range(0, 0.9)
+    assert sweep.axes[0].values == Span(0, 0.9)
     entry = sweep.entry([0.25, 2])
     assert entry.name == "coward(4, slip=0.25)+smell(2)"
     assert entry.trees[0].load().params == {"radius": 4, "slip": 0.25}
