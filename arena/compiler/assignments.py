@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from types import MethodType, ModuleType, SimpleNamespace
 from typing import TYPE_CHECKING
 
-from arena.compiler.attributes import FIELDS, in_class
+from arena.compiler.attributes import FIELDS
 from arena.compiler.library.arrays import NumpyArray
 from arena.compiler.library.basics import Stored
 from arena.compiler.library.world import Copy, Name, Other
@@ -22,6 +22,7 @@ from arena.compiler.values import (
     WouldRaise,
     describe,
     from_fields,
+    in_class,
     is_key,
     is_number,
     is_tuple,
@@ -42,7 +43,7 @@ READ_BY_THE_WALK = {
     RandomMultiDecision: ("weights", "odds"),
     ChangeState: ("name",),
 }
-PLAIN_SETTERS = tuple(kind.__setattr__ for kind in (object, type, ModuleType, SimpleNamespace))
+PLAIN_SETTERS = tuple(in_class(kind, "__setattr__") for kind in (object, type, ModuleType, SimpleNamespace))
 MOST_ITEM_VARIABLES = 32
 
 
@@ -64,7 +65,12 @@ class Assignments:
         if owner is None:
             raise WouldRaise(AttributeError)
         kind, found = type(owner), in_class(type(owner), name)
-        if isinstance(owner, Symbolic) or kind.__setattr__ not in PLAIN_SETTERS or is_key(owner) or is_tuple(owner):
+        if (
+            isinstance(owner, Symbolic)
+            or in_class(kind, "__setattr__") not in PLAIN_SETTERS
+            or is_key(owner)
+            or is_tuple(owner)
+        ):
             raise Obstacle(f"it assigns to .{name} of {describe(owner)}")
         if name in read_by_the_walk(owner if isinstance(owner, type) else kind) or name.startswith("__"):
             raise Obstacle(f"it changes a node's {name} during a game")

@@ -24,6 +24,7 @@ from arena.compiler.values import (
     WouldRaise,
     describe,
     fold,
+    in_class,
     is_tuple,
 )
 from arena.compiler.variables import Variable
@@ -35,17 +36,15 @@ if TYPE_CHECKING:
 
 FIELDS = (MemberDescriptorType, type(vars(Sighting)["x"]))
 """What `__slots__` and named tuples put in a class."""
-PLAIN_GETTERS = tuple(kind.__getattribute__ for kind in (object, tuple, int, str, SimpleNamespace, FunctionType))
+PLAIN_GETTERS = tuple(
+    in_class(kind, "__getattribute__") for kind in (object, tuple, int, str, SimpleNamespace, FunctionType)
+)
 READING_METHODS: dict[tuple[type, str], Value] = {
     **{(kind, name): getattr(sequences, name) for kind in (list, tuple) for name in ("index", "count")},
     **{(dict, name): getattr(mappings, name) for name in ("get", "keys", "values", "items")},
     (list, "copy"): sequences.list_,
     (set, "copy"): mappings.set_,
 }
-
-
-def in_class(kind: type, name: str) -> Value:
-    return next((vars(base)[name] for base in kind.__mro__ if name in vars(base)), UNSET)
 
 
 class Attributes:
@@ -79,7 +78,9 @@ class Attributes:
             return self._inherited(bases[bases.index(owner.after) + 1 :], owner.owner, name, absent)
         if isinstance(owner, type):
             return self._inherited(owner.__mro__, owner, name, absent)
-        if owner is not None and (isinstance(owner, Symbolic) or type(owner).__getattribute__ not in PLAIN_GETTERS):
+        if owner is not None and (
+            isinstance(owner, Symbolic) or in_class(type(owner), "__getattribute__") not in PLAIN_GETTERS
+        ):
             raise Obstacle(f"it reads .{name} of {describe(owner)}")
         return self._of_object(owner, name, absent)
 

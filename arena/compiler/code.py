@@ -97,7 +97,7 @@ class Code:
 
     def lines(self) -> list[str]:
         """Without what no effect depends on, and numbered afresh, so that like nodes give the same text."""
-        inputs = defaultdict(list)
+        inputs: defaultdict[str | None, list[str]] = defaultdict(list)
         for statement in self.statements:
             inputs[statement.sets] += VARIABLE.findall(statement.text)
         needed: set[str | None] = set()

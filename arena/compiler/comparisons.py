@@ -23,6 +23,7 @@ from arena.compiler.values import (
     WouldRaise,
     describe,
     fold,
+    in_class,
     is_key,
     is_number,
     is_plain,
@@ -160,4 +161,4 @@ def _is_simple(value: Value) -> bool:
 def _is_equal_only_to_itself(value: Value) -> bool:
     if isinstance(value, Symbolic | Method):
         return isinstance(value, View | world.Other)
-    return type(value).__eq__ is object.__eq__
+    return in_class(type(value), "__eq__") is vars(object)["__eq__"]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING, NoReturn
 
 from arena.compiler.library.arrays import Nested, NumpyArray, is_ndarray, levels
@@ -18,7 +18,15 @@ from arena.compiler.variables import Scope
 if TYPE_CHECKING:
     from arena.compiler.interpreter import Interpreter
 
-MODELS = {list: List, deque: Deque, set: Set, dict: Dictionary, defaultdict: Dictionary, Counter: Tally}
+MODELS: dict[type, Callable[[Value, Scope], Stored]] = {
+    list: List,
+    deque: Deque,
+    set: Set,
+    dict: Dictionary,
+    defaultdict: Dictionary,
+    Counter: Tally,
+}
+ADDERS: dict[type, str] = {list: "append", set: "add", dict: "__setitem__"}
 ALWAYS_MODELLED = (deque, defaultdict, Counter)
 
 
@@ -122,7 +130,7 @@ class Containers:
                 if is_grid:
                     raise Obstacle("it makes a list of both lists and other things")
                 self._vary((Grid, site))
-            name = "_add" if is_grid else {list: "append", set: "add", dict: "__setitem__"}[kind]
+            name = "_add" if is_grid else ADDERS[kind]
             run.call_special(model, name, "", *(item if kind is dict else [item]))
 
         run.call_special(model, "clear", "")

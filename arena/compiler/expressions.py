@@ -51,7 +51,10 @@ class Expressions:
         self._work += 1
         if self._work > MAX_EXPRESSIONS:
             raise Obstacle("it is too long")
-        return self.run.recognise(self._evaluate(expression))
+        value = self._evaluate(expression)
+        if not (isinstance(expression, ast.Name) and self.run.frames[-1].holder_of(expression.id)):
+            self.run.note_if_node(value)
+        return self.run.recognise(value)
 
     def operate(self, operator: ast.operator, left: Value, right: Value) -> Value:
         if type(operator) not in SYMBOLS:

@@ -55,7 +55,7 @@ def binary(run: Interpreter, symbol: str, a: Value, b: Value) -> Value:
         return run.call(mappings.SET_OPERATORS[symbol], a, b)
     if type(a) is str and symbol == "%" and not is_plain(b):
         return text.made_by(run, operator.mod, a, b)
-    if symbol == "+" and all(isinstance(each, str | text.Text | text.Name) for each in (a, b)):
+    if symbol == "+" and all(isinstance(each, str | text.Text | world.Name) for each in (a, b)):
         return text.made_by(run, operator.add, a, b)
     if is_plain(a) and is_plain(b) and (symbol != "*" or len(repr((a, b))) < 12):
         return fold(OPERATORS[symbol], a, b)

@@ -174,8 +174,8 @@ class Items:
         if is_sequence(container) and _is_hashable(value) and (found := tables.look_up(run, container, value)):
             return self.math.each(found[0], lambda option: option is not UNSET)
         if is_sequence(container) and len(container) <= MAX_COPIES:
-            matches: list[Condition] = [run.comparisons.same(item, value) for item in container]
-            return reduce(self.math.either, matches, False)
+            matches: list[Condition] = [False, *(run.comparisons.same(item, value) for item in container)]
+            return reduce(self.math.either, matches)
         if isinstance(container, Model) and hasattr(container, "__contains__"):
             return run.comparisons.truth(run.call_special(container, "__contains__", "searches", value))
         return run.call(sequences.contains, container, value, truth=True)

@@ -55,7 +55,7 @@ def shape(value: Value, known: Mapping[int, Hashable], room: int = 0, depth: int
 def padded_shape(value: Value, room: int) -> Padded | None:
     if type(value) is not tuple or not 0 < len(value) <= LENGTHS[-1]:
         return None
-    shapes = {shape(item, {}, room, 1) for item in value}
+    shapes: set[Value] = {shape(item, {}, room, 1) for item in value}
     item, *others = [max(shapes)] if all(isinstance(each, Whole) and not each.low for each in shapes) else shapes
     is_data = all(isinstance(part, Whole) for part in (item.items if isinstance(item, ShortTuple) else [item]))
     return Padded(item, next(length for length in LENGTHS if len(value) <= length)) if is_data and not others else None

@@ -50,7 +50,7 @@ class Constant:
         return isinstance(other, Constant) and self._key() == other._key()
 
     def _key(self) -> Hashable:
-        return (type(self.value), self.value) if type(self.value) in (str, bool, int) else id(self.value)
+        return (id(type(self.value)), self.value) if type(self.value) in (str, bool, int) else id(self.value)
 
 
 Shape = dict[Hashable, Part | Record | Constant]

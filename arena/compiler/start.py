@@ -56,7 +56,7 @@ class _Placeholder(Symbolic):
     __add__, __radd__ = partialmethod(_combined, "+", True), partialmethod(_combined, "+", False)
     __sub__, __rsub__ = partialmethod(_combined, "-", True), partialmethod(_combined, "-", False)
     __mul__, __rmul__ = partialmethod(_combined, "*", True), partialmethod(_combined, "*", False)
-    __class__ = property(_look)  # type: ignore[assignment]
+    __class__ = property(_look)
     locals().update({f"__{name}__": _look for name in LOOKS})
 
 

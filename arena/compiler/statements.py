@@ -51,6 +51,7 @@ class Statements:
             for part, item in zip(target.elts, self.run.items.unpacked(value, len(target.elts)), strict=True):
                 self.assign(part, item)
         else:
+            self.run.note_if_node(value)
             self._place(target)[1](value)
 
     def _execute(self, statement: ast.stmt, labels: Labels | None) -> None:

@@ -76,7 +76,7 @@ def _boxed(container: Value) -> Box | None:
     size = math.prod(map(len, ranges))
     if size > max(ALWAYS_AFFORDABLE, SPARSEST * len(keys)):
         return None
-    values = [UNSET] * size
+    values: list[Value] = [UNSET] * size
     for key, value in zip(keys, container.values() if type(container) is dict else [None] * len(keys), strict=True):
         place = 0
         for each, span in zip(key, ranges, strict=True):

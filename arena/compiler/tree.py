@@ -107,7 +107,7 @@ class TreeCompiler:
         attributes = {name: value for name, value in vars(node).items() if name not in NO_PARAMETERS}
         room = getattr(node, "numbers_up_to", 0)
         plain = {name: shape(value, self.characters, room) for name, value in attributes.items()}
-        padded = plain | {name: found for name, value in attributes.items() if (found := padded_shape(value, room))}
+        padded = plain | {name: of for name, value in attributes.items() if (of := padded_shape(value, room))}
         kind = type(node), self.setting, len(place.children), *attributes
         variables = tuple(memory.variables.get(id(node), ()))
         known = self._known.get((kind, variables), {})

@@ -13,11 +13,17 @@ Value: TypeAlias = Any
 """A Python object of any kind, or a `Symbolic` in its place."""
 Condition: TypeAlias = "Number | bool"
 
-UNSET = Enum("Unset", "UNSET").UNSET
-"""What a variable holds before it is first assigned."""
 LONGEST_CELL = 4
 """A tuple or a list of up to this length is taken for one value, such as a cell, and not for a row."""
 HARMLESS_IN_AN_ENUM = ("__new__", "__init__", "__repr__", "__str__", "__format__", "__reduce_ex__")
+
+
+class Unset(Enum):
+    UNSET = "unset"
+
+
+UNSET = Unset.UNSET
+"""What a variable holds before it is first assigned."""
 
 
 class Obstacle(Exception):
@@ -123,6 +129,10 @@ class FrozenList(tuple[Value, ...]):
     """A list, as a variable holds it."""
 
 
+def in_class(kind: type, name: str) -> Value:
+    return next((vars(base)[name] for base in kind.__mro__ if name in vars(base)), UNSET)
+
+
 def options_of(value: Value) -> Sequence[tuple[Condition, Value]]:
     return value.options if isinstance(value, Choice) else ((True, value),)
 
@@ -181,7 +191,7 @@ def family(value: Value) -> Hashable:
     if is_scalar(value):
         return Number, getattr(value, "dtype", None)
     if (fields := fields_of(value)) is not None:
-        return type(value), len(fields)
+        return id(type(value)), len(fields)
     if type(value) is MethodType:
         return id(value.__func__), id(value.__self__)
     return value if type(value) in (str, int, View) else id(value)

@@ -6,7 +6,7 @@ import arena
 from arena.game.compiled import cache, calls
 from tests.compiler.entries import action
 from tests.compiler.interpreted import assert_compiled_alike, unsettled
-from tests.game.harness import assert_engines_agree, matchup
+from tests.game.harness import assert_engines_agree, matchup, source
 
 DRAWING = {
     "the module": action("return random.randrange(16)"),
@@ -104,3 +104,19 @@ def test_if_the_compiler_fails_the_entry_plays_in_python(monkeypatch):
     monkeypatch.setattr("arena.compiler.tree.translate", lambda *_: {}["__getattribute__"])
     (hindrance,) = matchup(action("return 15"), action("return 0")).contenders[0].blueprint.hindrances
     assert "the compiler failed on it (KeyError" in hindrance.reason
+
+
+def test_a_node_that_reaches_itself_shares_no_loop_with_one_that_reaches_it():
+    code = """
+        from arena import *
+        class Node(ActionNode):
+            def __init__(self, me, pack, step):
+                self.me, self.pack, self.step = me, pack, step
+            def moves(self):
+                return self.pack[0].step
+        def build(me, target):
+            pack = []
+            pack += Node(me, pack, EAST), Node(me, pack, SOUTH)
+            return RandomDecision(me, if_true=pack[0], if_false=pack[1])
+    """
+    assert_compiled_alike(source(code, "pack.py"))

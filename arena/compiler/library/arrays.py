@@ -61,7 +61,7 @@ class Array(Stored):
     def __setitem__(self, index: Value, item: Value) -> None:
         _make_writable(self)
         if self._dtype is not None and _is_everything(index):
-            self.fill(item)
+            NumpyArray.fill(self, item)
         elif is_one_of(index, tuple) and self._dtype is not None:
             row = self if len(index) == 1 else self[index[:-1]]
             row[index[-1]] = item
@@ -88,7 +88,7 @@ class NumpyArray(Array):
     def __contains__(self, value: Value) -> Value:
         return sequences.contains(_flat(self), value)
 
-    def fill(self, value: Value, /) -> None:
+    def fill(self: Array, value: Value, /) -> None:
         _make_writable(self)
         for place in range(math.prod(self._sizes)):
             self._items[self._start + place] = _as_number(self, value)

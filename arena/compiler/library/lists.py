@@ -10,6 +10,8 @@ from arena.compiler.library.basics import CAPACITY, Stored, bounded, position, w
 from arena.compiler.values import Obstacle, Value
 from arena.compiler.variables import Scope, Variable
 
+COPYABLE_ITERATORS: tuple[type, ...] = type(iter([])), type(iter(())), type(iter("")), type(iter(range(0)))
+
 
 class _Sequence(Stored):
     def __init__(self, like: Value, scope: Scope, room: int = CAPACITY + 1) -> None:
@@ -151,7 +153,7 @@ class Cycle(Stored):
     def __init__(self, like: Value, scope: Scope) -> None:
         self.kind, self.original = type(like), like
         source, *saved = (part for part in gc.get_referents(like) if not isinstance(part, type))
-        is_copyable = type(source) in (type(iter(each)) for each in ([], (), "", range(0)))
+        is_copyable = type(source) in COPYABLE_ITERATORS
         if saved != [[]] or not is_copyable or not (items := tuple(copy.copy(source))):
             raise Obstacle("it uses a cycle that has been advanced, or that is not of a list")
         self._items, self.sources = items, gc.get_referents(source)

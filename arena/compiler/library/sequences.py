@@ -40,9 +40,9 @@ class Route(Model):
 
     noun = "a tuple"
     _items: tuple[Value, ...]
-    _length: int
+    _length: Value
 
-    def __len__(self) -> int:
+    def __len__(self) -> Value:
         return self._length
 
     def __getitem__(self, index: int) -> Value:

@@ -31,9 +31,9 @@ FIELDS = {
 def field(run: Interpreter, name: str, seat: Value = 0) -> Value:
     run.situation.reads.add("tile.everyone")
     run.math.is_scalar = True
-    expression, *kind = FIELDS[name]
+    expression, kind, low, high = FIELDS[name]
     record = f"character(tile, min({number(seat).name}, tile.characters - 1))"
-    return run.math.let(expression.format(record), *kind)
+    return run.math.let(expression.format(record), kind, low, high)
 
 
 @primitive
@@ -61,7 +61,7 @@ class World(Model):
                 yield Other(seat)
             seat = bounded(seat + 1)
 
-    def get_character(self, name: str) -> Other:
+    def get_character(self, name: Value) -> Other:
         for character in self:
             if character.name == name:
                 return character

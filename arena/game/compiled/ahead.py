@@ -38,11 +38,11 @@ def compiling_ahead(matchups: Sequence[Matchup], cores: int) -> Iterator[Job]:
     seconds = sum(loop.seconds_to_compile for loop in missing)
     if cores > 1 and not is_cached(play_games):
         needs = dict.fromkeys(each._replace(is_recorded=True) for matchup in matchups for each in needs_of(matchup))
-        loops = [branching.draw] * any(node.way is Way.DRAW for node in nodes)
+        loops: list[Callable[..., object]] = [branching.draw] * any(node.way is Way.DRAW for node in nodes)
         loops += [beginning.forget] * any(node.remembers for node in nodes)
         loops += [twister.draw_number, twister.seed_generators] * any(node.draws for node in nodes)
         bare = replace(matchups[0], wumpus_trees=(), hunter_trees=())
-        first = [partial(compile_dealing, bare), *(partial(move_for, each) for each in needs)]
+        first: list[Job] = [partial(compile_dealing, bare), *(partial(move_for, each) for each in needs)]
         jobs = [*first, *jobs, *(partial(engine_loop, loop) for loop in loops), partial(compile_driver, bare)]
         seconds += SECONDS_FOR_THE_ENGINE
     helpers = min(cores - 1, int(seconds / SECONDS_TO_START) - 1)

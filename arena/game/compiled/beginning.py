@@ -9,7 +9,7 @@ from arena.game.compiled.tile import IDLE, Player, Record, Tile
 
 @per_lane
 def is_new(tile: Tile, lane: int) -> bool:
-    return (tile.clock[lane] == 0) & (tile.stop[lane] > 0)  # type: ignore[no-any-return]
+    return (tile.clock[lane] == 0) & (tile.stop[lane] > 0)
 
 
 def forget(tile: Tile, _: Player, __: Player) -> None:

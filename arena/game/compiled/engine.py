@@ -126,13 +126,13 @@ class CompiledMatch:
         matchup, results = self.matchup, Results.blank(self.matchup, len(self.games))
         calls = self.calls = np.frombuffer(bytearray().join(tree.calls.data for tree in self.trees), CALL)
         arrays = tables(matchup.board, set().union(*(needs.tables for needs in self.needs))) | {
-            "everyone": self._characters(is_recorded=cursors is not None),
+            "everyone": (everyone := self._characters(is_recorded=cursors is not None)),
             "luck": (luck := allocate(LUCK, min(matchup.characters * STREAMS_KEPT, 2048))),
         }
         tiles = new_tile(matchup.board, matchup.rules, **arrays, cursors=cursors, log=moves)
         tile = tiles[0]
         tile["first_game"], tile["pause_after"], tile["streams"] = self.games.start, pause_after, len(luck)
-        memory = self._memory(tile, arrays["everyone"])  # noqa: F841  (the tile holds only its addresses)
+        memory = self._memory(tile, everyone)  # noqa: F841  (the tile holds only its addresses)
         tile["wumpuses"], tile["characters"], tile["is_timed"] = matchup.wumpuses, matchup.characters, self.is_timed
         counted_at = self.counted_at = np.concatenate(
             [first + tree.counted_at for first, tree in zip(self.first_calls, self.trees, strict=False)]

@@ -60,10 +60,9 @@ class Memory:
         for key, (seat, region) in self._regions.items():
             if region.scope in PER_GAME:
                 who = everyone["who"][seat] if region.scope is Scope.OWN else NOBODY
-                generator = {Scope.GAME: "random", Scope.TEAM: (self._entries[seat], region.generator)}.get(
-                    region.scope
-                )
-                seed = (who, self._numbers.get(generator, 0)) if region.is_seeded else (UNSEEDED, 0)
+                generator = "random" if region.scope is Scope.GAME else (self._entries[seat], region.generator)
+                number = 0 if region.scope is Scope.OWN else self._numbers.get(generator, 0)
+                seed = (who, number) if region.is_seeded else (UNSEEDED, 0)
                 sizes = np.dtype(region.dtype).itemsize, _stride(region)
                 image = _image(region), 0 if region.is_seeded else len(region.image.data)
                 fresh.append((self._addresses[key], *sizes, *image, *seed))

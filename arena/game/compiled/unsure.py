@@ -5,6 +5,7 @@ A game depends on nothing but its number, so these are played again in the Pytho
 
 from collections.abc import Callable, Iterator
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -38,9 +39,10 @@ def settled(matchup: Matchup, games: range, results: Results, compiled: Play, in
 
 def _joined(pieces: list[Results]) -> Results:
     logs = [piece.log for piece in pieces if piece.log]
+    columns: dict[str, Any] = {name: np.concatenate([getattr(piece, name) for piece in pieces]) for name in COLUMNS}
+    columns |= {name: sum(getattr(piece, name) for piece in pieces) for name in ("visits", "fogged")}
     return Results(
-        **{name: np.concatenate([getattr(piece, name) for piece in pieces]) for name in COLUMNS},
-        **{name: sum(getattr(piece, name) for piece in pieces) for name in ("visits", "fogged")},
+        **columns,
         faults=tuple(stop for piece in pieces for stop in piece.stops),
         log=_joined_log(logs) if logs else None,
     )
