@@ -57,9 +57,9 @@ __all__ += list(BUILT_IN)
 
 
 def _draw(node: DecisionTreeNode) -> str | None:
-    from arena.views.pages.notebook import tree_svg
+    from arena.views.pages.tree import notebook_svg
 
-    return tree_svg(node)
+    return notebook_svg(node)
 
 
 # A notebook displays a node as the tree below it. That is set up here, so that the trees know nothing of the views.

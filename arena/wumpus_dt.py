@@ -12,6 +12,7 @@ from arena.errors import InputError
 from arena.files import Paths, read_files
 from arena.game.rules import is_known, sees
 from arena.trees.actions import Wait
+from arena.trees.layout import Layout, check_marks_and_cells
 from arena.trees.nodes import ActionNode, Holder
 from arena.world import Character, Hidden, ReadOnly, Sighting, WorldState, cell_of
 
@@ -53,6 +54,8 @@ class WumpusDT(Holder):
                 self._fog = validate.whole("fog", fog, 0)
                 me, target = _ThroughFog(me, me, self._fog), _ThroughFog(target, me, self._fog)
         self.root = loaded.build(me, target)
+        if map is not None:
+            check_marks_and_cells(Layout(self.root).places, self.me.board)
 
     def _take_turn(self) -> ActionNode:
         """An action that needs a position which the fog hides gives way to `Wait`."""

@@ -9,13 +9,13 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any
 
 from arena.board.board import Board, Cell
 from arena.board.steps import ANY_STEP, EAST, NORTH, SHIFTS, SOUTH, WEST, manhattan, toward
 from arena.board.walks import UNREACHED, in_line, measure_walks, ways
 from arena.cache_folder import cache_folder
 from arena.errors import InputError
+from arena.files import File
 
 PAIR_TABLES = {"walks": 2, "ways": 1}
 """The tables over all pairs of floor cells, and the bytes of an item."""
@@ -170,6 +170,8 @@ def require_memory(board: Board, tables: Iterable[str]) -> None:
 
 
 @lru_cache(maxsize=64)
-def walled(*fields: Any) -> Walled:
+def walled(
+    width: int, height: int, name: str, rows: tuple[str, ...], file: File | None = None, walled_off: int = 0
+) -> Walled:
     """Equal maps are one object in a process, so that what is derived from them is derived once."""
-    return Walled(*fields)
+    return Walled(width, height, name, rows, file, walled_off)

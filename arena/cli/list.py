@@ -6,7 +6,7 @@ from arena.cli import _options
 @click.command()
 @_options.nodes
 def command(nodes: tuple[str, ...]) -> None:
-    """List the built-in Wumpuses, hunters, nodes and configs."""
+    """List the built-in Wumpuses, hunters, nodes, maps and configs."""
     from arena.entries.roster import listing
     from arena.files import read_files
     from arena.trees.catalog import Catalog

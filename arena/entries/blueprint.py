@@ -21,10 +21,10 @@ from arena.entries.stand_ins import StandIn
 from arena.entries.tree import Tree, TreeSource
 from arena.errors import InputError, blame, located
 from arena.trees.actions import Grab
-from arena.trees.layout import Layout, Place, Way, overrides
+from arena.trees.layout import Layout, Place, Way, check_marks_and_cells, overrides
 from arena.trees.mob import SCENE_STATES
 from arena.trees.outline import Outline, outline_of
-from arena.trees.places import Leave, WithPlaces
+from arena.trees.places import Leave
 from arena.usercode.generators import generator_states, seeded_generators, shared_by
 from arena.usercode.modules import last_line_in, user_errors
 from arena.usercode.patches import patches_refused
@@ -218,9 +218,8 @@ class Specimen:
                 if self.role == "hunter" and isinstance(node, Grab) and not overrides(node, Grab, "moves"):
                     raise InputError("a hunter can't Grab; only a Wumpus may")
                 if self.role == "wumpus" and type(node) is Leave:
-                    raise InputError("a Wumpus can't Leave; only a hunter may")
-                if isinstance(node, WithPlaces):
-                    node.check_places(self.board)
+                    raise InputError("a Wumpus can't Leave; only a hunter may (give it with -H)")
+        check_marks_and_cells(places, self.board, self.tree.path)
 
 
 def examine(source: TreeSource, role: str, fog: bool = False, board: Board = USUAL_BOARD) -> Blueprint:

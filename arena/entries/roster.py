@@ -4,6 +4,8 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
+from arena.board.board import EXIT
+from arena.board.map_file import built_in_maps, read_map
 from arena.entries.document import Mapping, parse, plain_text
 from arena.entries.tree_file import read_tree_file
 from arena.files import read_file
@@ -44,6 +46,7 @@ def listing(catalog: Catalog) -> dict[str, list[tuple[str, str]]]:
             title: [(usage(kind), first_line(kind.__doc__)) for kind in classes if family_of(kind) is family]
             for title, family in FAMILIES.items()
         },
+        "Maps": list(map(_map, built_in_maps().values())),
         "Configs": list(map(_config, configs().values())),
     }
 
@@ -52,6 +55,12 @@ def _tree(path: Path) -> tuple[str, str]:
     tree = read_tree_file(read_file(path))
     params = ", ".join(f"{name}={value}" for name, value in tree.params.items())
     return f"{path.stem}({params})" if params else path.stem, tree.description
+
+
+def _map(path: Path) -> tuple[str, str]:
+    board = read_map(read_file(path))
+    an_exit = " and an exit" * (EXIT in board.marks)
+    return board.name, f"{board.width}×{board.height}, with {board.floor_count} floor cells{an_exit}."
 
 
 def _config(path: Path) -> tuple[str, str]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from arena import validate
 from arena.board.board import Board
-from arena.board.steps import SOUTH, STAY
+from arena.board.steps import DIRECTIONS, SOUTH, STAY
 from arena.entries.blueprint import Blueprint
 from arena.entries.tree import TreeSource
 from arena.errors import InputError, unknown
@@ -19,7 +19,7 @@ from arena.game.plain.visitor import Visitor
 from arena.game.rules import Rules
 from arena.limits import MAX_TURNS
 from arena.settings.values import Cell
-from arena.trees.layout import Place, Way
+from arena.trees.layout import Place, Way, check_marks_and_cells
 from arena.trees.outline import outline_of
 from arena.usercode.modules import user_errors
 from arena.world import Hidden
@@ -47,6 +47,13 @@ class Position:
             if not self.board.is_floor(x, y):
                 where = "in a wall of" if x < self.board.width and y < self.board.height else "outside"
                 raise InputError(f"the cell {x},{y} is {where} {self.board}; cells count from 0")
+
+    def in_words(self, role_with_a_cone: str | None) -> str:
+        facing = next(f" facing {name}" for name, step in DIRECTIONS.items() if step == self.heading)
+        wumpus, hunter = (
+            f"at {x},{y}" + facing * (role == role_with_a_cone) for role, (x, y) in zip(ROLES, self.cells, strict=True)
+        )
+        return f"the Wumpus {wumpus} and the hunter {hunter}" + f" on {self.board}" * bool(self.board.name)
 
 
 class _Walk(Visitor):
@@ -91,14 +98,15 @@ def decision_at(source: TreeSource, role: str, position: Position) -> Drawing:
         while untried:
             walk = _Walk(untried.pop())
             me = _placed(source, role, position, walk)
+            check_marks_and_cells(me.walker.layout.places, position.board, source.file.path)
             drawing = _drawing(source, me)
             sentences.append(_decide(me, walk))
             untried += walk.untried
             for number in set(walk.path) - {NONE}:
                 chances[number] += walk.chance
-    (wumpus_x, wumpus_y), (hunter_x, hunter_y) = position.cells
-    where = f"With the Wumpus at {wumpus_x},{wumpus_y} and the hunter at {hunter_x},{hunter_y}"
-    return replace(drawing, chances=dict(chances)).captioned(f"{where}: {' Or: '.join(dict.fromkeys(sentences))}")
+    eyes = me.walker.tree.eyes
+    where = position.in_words(role if eyes and not eyes.is_all_round else None)
+    return replace(drawing, chances=dict(chances)).captioned(f"With {where}: {' Or: '.join(dict.fromkeys(sentences))}")
 
 
 def _drawing(source: TreeSource, me: Piece) -> Drawing:

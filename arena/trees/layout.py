@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
+from arena.board.board import Board
 from arena.errors import InputError, blame, brief, unknown
 from arena.limits import MAX_LEVELS, MAX_NODES
 from arena.trees.chance import RandomDecision, RandomMultiDecision
@@ -20,6 +22,7 @@ from arena.trees.nodes import (
     missing_moves,
     required_child,
 )
+from arena.trees.places import WithPlaces
 from arena.trees.states import ChangeState, IsState, KeepState, StateMachine
 
 TOO_MANY_NODES = f"the tree has more than the limit of {MAX_NODES:,} nodes"
@@ -136,6 +139,14 @@ class Layout:
         for answer, child in branches:
             place.children.append(self._add(child, place, answer, slot + (place.way is Way.DRAW), (*above, id(node))))
         return place
+
+
+def check_marks_and_cells(places: Iterable[Place], board: Board, path: str | None = None) -> None:
+    """Refuse a node that names a mark or a cell which the board lacks."""
+    for place in places:
+        if isinstance(place.node, WithPlaces):
+            with blame(path, place.line):
+                place.node.check_places(board)
 
 
 def _changes_state_itself(place: Place) -> bool:

@@ -8,6 +8,7 @@ from rich.cells import cell_len
 
 from arena.text import printable
 
+ABOUT_EXITS = "A game in which a hunter got out counts as the turn limit."
 LETTER, LONGEST_NAME = 6.2, 26
 _OUTSIDE = r"(?:[A-Za-z]:|\.\.)?[/\\]"
 _BEFORE_AN_ENTRY = rf"(?<!\S){_OUTSIDE}(?:[^:\n]*?[/\\])?(?=[^/\\:\n]+\.(?:py|ya?ml|json):)"

@@ -1,5 +1,6 @@
 import pytest
 
+from arena.board.map_file import built_in_maps
 from arena.entries import roster
 from arena.trees.catalog import BUILT_IN
 
@@ -11,7 +12,7 @@ def test_demo(cli):
 def test_list_describes_everything_built_in(cli):
     rows = (line.split(maxsplit=1) for line in cli("list").stdout.splitlines() if line.startswith(" "))
     described = {name.partition("(")[0] for name, _description in rows}
-    assert described == {*roster.wumpuses(), *roster.hunters(), *roster.configs(), *BUILT_IN}
+    assert described == {*roster.wumpuses(), *roster.hunters(), *roster.configs(), *built_in_maps(), *BUILT_IN}
 
 
 def test_list_shows_users_nodes_as_text(write, cli):

@@ -129,3 +129,9 @@ def test_the_heat_maps_are_drawn_and_names_stay_text(write):
     assert [part.partition("h")[0] for part in page.split('#fff0a8)" d="M')[1:]] == ["0 1", "2 1", "5 3"]
     assert "=&lt;b&gt; against still" in page
     assert pd.read_csv(solution.path / "exact.csv").wumpus[0] == "'=<b>"
+
+
+def test_it_says_what_an_exit_counts_as(cli, write):
+    result = cli("solve", "-w", "chaser", "-H", "thief", "--map", write("hall.txt", "W...H.E"), "--out", "out")
+    for text in result.stdout, Path("out/losses.html").read_text(encoding="utf-8"):
+        assert "A game in which a hunter got out counts as the turn limit." in text

@@ -175,3 +175,8 @@ def test_on_a_map_walls_and_the_last_step_decide_what_eyes_see(write):
     player.x, player.y = 2, 1
     with pytest.raises(InputError, match="no floor cell of the map hall"):
         tree.make_decision()
+
+
+def test_a_place_that_the_map_lacks_is_refused_at_once(write):
+    with pytest.raises(InputError, match="the map hall has no mark 'B'; it has A"):
+        WumpusDT(world(3, 0), write("t.yaml", 'tree: Tour("AB")'), map=write("hall.txt", "A..."))

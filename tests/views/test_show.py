@@ -223,3 +223,13 @@ def test_the_decisions_that_fog_cut_short_are_shown(cli):
         line for line in cli("show", "chaser", "--run", "run").stdout.splitlines() if "no: MoveToward" in line
     )
     assert "fog cut 100% short" in texts(cli("show", "chaser", "--run", "run", "--svg", "-").stdout)
+
+
+def test_at_names_the_map_and_the_way_that_a_cone_faces(cli):
+    shown = cli("show", "guard", "--map", "vault", "--at", "1,2 1,1").stdout
+    assert "With the Wumpus at 1,2 facing south and the hunter at 1,1 on the map vault: Wumpus makes its" in shown
+
+
+def test_at_refuses_a_place_in_a_wall(cli, write):
+    result = cli("show", write("t.yaml", "tree: MoveTo([0, 0])"), "--map", "vault", "--at", "1,2 1,1")
+    assert (result.exit_code, "t.yaml:1: the cell 0,0 is not floor of the map vault" in result.stderr) == (2, True)

@@ -13,6 +13,7 @@ from arena.views import duels
 from arena.views.pages.cell_maps import CellMap
 from arena.views.pages.results import RESULTS
 from arena.views.pages.tree import inline_svg
+from arena.views.wording import ABOUT_EXITS
 
 ROWS_SHOWN = 10
 
@@ -20,6 +21,7 @@ ROWS_SHOWN = 10
 def write_losses(path: Path, summary: pd.DataFrame, solved: Sequence[Duel]) -> None:
     """`summary` has the rows of exact.csv, of which at least one is solved."""
     context = {"summary": summary, "solved": solved, "settings": solved[0].settings, "shown": ROWS_SHOWN}
+    context["about_exits"] = ABOUT_EXITS
     helpers = {"duels": duels, "heat_maps": _heat_maps, "tree": _tree}
     RESULTS.write_page(path, "losses.html", title="Where the trees lose their time", **context, **helpers)
 

@@ -7,9 +7,12 @@ from typing import NamedTuple
 from markupsafe import Markup
 from rich.cells import cell_len
 
+from arena.errors import InputError
 from arena.explain.drawing import Drawing
 from arena.text import printable
-from arena.trees.layout import Way
+from arena.trees.layout import Layout, Way
+from arena.trees.nodes import DecisionTreeNode
+from arena.trees.outline import outline_of
 from arena.views.pages.rendering import render
 from arena.views.wording import shortened
 
@@ -57,6 +60,15 @@ def standalone_svg(drawings: Sequence[Drawing]) -> str:
         placed.append((y, picture))
         y += picture.height + MARGIN
     return render("trees.svg", texts=texts, placed=placed, margin=MARGIN, width=width + 2 * MARGIN, height=y)
+
+
+def notebook_svg(node: DecisionTreeNode) -> str | None:
+    """None for a tree that is not yet whole, which a notebook then shows as text."""
+    try:
+        layout = Layout(node)
+    except InputError:
+        return None
+    return standalone_svg([Drawing(outline_of(layout))])
 
 
 def _picture(drawing: Drawing) -> Picture:

@@ -107,7 +107,7 @@ def _print_gaps(comparison: Comparison, run: Path) -> None:
         for key, gap in gaps
     )
     say()
-    say("The games with the largest gap:")
+    say("The games with the largest gap; one without a capture counts as the turn limit:")
     print_table(("game", "against", "board", "teams", *turns), rows, numeric=("game", *turns))
     key, first = gaps[0]
     keys = [key, key._replace(wumpus=comparison.b)] if comparison.role == "wumpus" else [key]

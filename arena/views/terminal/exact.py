@@ -13,7 +13,7 @@ from arena.text import percent
 from arena.views import duels
 from arena.views.terminal.console import print_table, say
 from arena.views.terminal.tree import print_tree
-from arena.views.wording import amount
+from arena.views.wording import ABOUT_EXITS, amount
 
 FILES = EXACT, HEAT_MAPS = "exact.csv", "losses.html"
 MOST_IN_DETAIL, POSITIONS_SHOWN = 3, 5
@@ -21,7 +21,8 @@ MOST_IN_DETAIL, POSITIONS_SHOWN = 3, 5
 
 def print_solution(summary: pd.DataFrame, solved: Sequence[Duel], folder: Path) -> None:
     by_key = {duel.key: duel for duel in solved}
-    rates = {"captured": "capture_rate"} | ({"got out": "exit_rate"} if summary.exit_rate.any() else {})
+    has_exits = summary.exit_rate.any()
+    rates = {"captured": "capture_rate"} | ({"got out": "exit_rate"} if has_exits else {})
     figures = (*rates, "mean turns", "median", "p90", "efficiency")
     for setting, part in summary.groupby([name for name in MatchupKey._fields[1:] if name in summary], sort=False):
         rows = (row for _, row in part.sort_values("mean_turns", kind="stable").iterrows())
@@ -33,6 +34,8 @@ def print_solution(summary: pd.DataFrame, solved: Sequence[Duel], folder: Path) 
         say()
     for reason in summary.status[summary.status != OK].unique():
         say(f"Not solved: {reason}.", "yellow")
+    if has_exits:
+        say(ABOUT_EXITS, "dim")
     say(duels.ABOUT_THE_BEST, "dim")
     for duel in solved if len(solved) <= MOST_IN_DETAIL else ():
         _print_losses(duel)

@@ -13,6 +13,7 @@ from arena.stats.wording import NOUNS, UNSEEN_ESCAPES, common_decimals, figures
 from arena.store.reports import StoredReports
 from arena.text import counted, percent
 from arena.views.terminal.console import print_table, say
+from arena.views.wording import ABOUT_EXITS
 
 MOST_ROWS = 100
 TIED, FAILED = "≈", "!"
@@ -80,7 +81,7 @@ def _legend(board: pd.DataFrame) -> Iterator[str]:
     if best["weights"] != ONE_SETTING:
         yield f"Mean turns is {best['weights']}."
     if board["exit_rate"].any():
-        yield "A game in which a hunter got out counts as the turn limit."
+        yield ABOUT_EXITS
     if best["note"]:
         yield f"The ranking {best['note']}."
     if board["tied_with_next"].any():

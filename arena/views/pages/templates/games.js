@@ -1,4 +1,2 @@
-{% for script in ("player.js", "grid.js", "replay.js") %}
-{% include script +%}
-{% endfor %}
+{% include "replay.js" +%}
 for (const episode of document.querySelectorAll(".episode")) animateEpisode(episode, episode);

@@ -1,4 +1,3 @@
-{% include "sight.js" +%}
 // Draws the board for one moment of a game. Lengths are in cells.
 const CLOSE_UP = 25;
 const TRAIL = 40;

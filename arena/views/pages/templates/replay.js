@@ -1,3 +1,6 @@
+{% for script in ("player.js", "sight.js", "grid.js") %}
+{% include script +%}
+{% endfor %}
 // Animates an `.episode`. A frame is one turn, at the moment when the followed character decides.
 const MOST_CAPTURES_TOLD = 4;
 const count = (number) => number.toLocaleString("en");
