@@ -59,6 +59,7 @@ class Commands(click.Group):
         command: click.Command = import_module(f"{__name__}.{cmd_name}").command
         if QUIET not in command.params:
             command.params.append(QUIET)
+            command.short_help = command.get_short_help_str(limit=200)  # or the list of commands cuts it short
         return command
 
     def resolve_command(

@@ -36,8 +36,9 @@ def command(
         entries = tuple(spec for spec in entries if spec != config)
     if not (entries or wumpuses or hunters or config):
         raise click.UsageError("give at least one entry")
-    hunters += tuple(spec for spec in entries if spec.partition("(")[0] in roster.hunters())
-    wumpuses += tuple(spec for spec in entries if spec.partition("(")[0] not in roster.hunters())
+    known_hunters = tuple(spec for spec in entries if spec.partition("(")[0].lower() in roster.hunters())
+    hunters += known_hunters
+    wumpuses += tuple(spec for spec in entries if spec not in known_hunters)
     opponents = {"wumpuses": SPARRING["wumpuses"], "baseline": None} if config else SPARRING
     request, errors = make_request(config, **_options.given(flags), **opponents), []
     sides: dict[str, list[Entry]] = {"wumpus": [], "hunter": []}

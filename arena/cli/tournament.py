@@ -22,7 +22,7 @@ from arena.cli._options import setting
 @setting("scheduler", "ADDRESS", "Play on the Dask cluster at this address.")
 @_options.python
 def command(config: str | None, **flags: object) -> None:
-    """Play every Wumpus × hunter × grid × teams, and rank the Wumpuses.
+    """Play every Wumpus × hunter × board × teams, and rank the Wumpuses.
 
     CONFIG is a file, or a name from `arena list`; flags override it, and `--fog none` lifts its fog. If neither says
     what to play, the config `default` does. Otherwise the defaults are the Wumpus roster against `random`, 1v1, on a

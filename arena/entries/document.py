@@ -125,7 +125,7 @@ def _explain(error: yaml.MarkedYAMLError, text: str) -> InputError:
     if re.match(r" *\t", lines[-1]) and not text.lstrip().startswith("{"):
         cause = "indent with spaces, not tabs"
     elif {"(", "["} <= set(lines[-1]):
-        cause += "; inside [...], put quotes around a name with arguments"
+        cause += "; inside [...] or {...}, put quotes around a name with arguments"
     elif two_keys := re.match(r"[ -]*(\w+): +(\w+): ", lines[-1]):
         cause = f"start `{two_keys[2]}:` on a new line, indented below `{two_keys[1]}:`, or put text in quotes"
     elif re.search("mapping values|expected key|expected ':'", cause):

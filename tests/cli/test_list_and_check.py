@@ -9,6 +9,14 @@ def test_demo(cli):
     assert cli("demo").stdout == "Wumpus moves toward Player.\n"
 
 
+def test_help_describes_each_command_in_full(cli):
+    assert "..." not in cli("--help").stdout.partition("Commands:")[2]
+
+
+def test_check_knows_a_built_in_hunter_in_any_case(cli):
+    assert cli("check", "Coward").stdout == "coward: ok (5 nodes, compiled)\n"
+
+
 def test_list_describes_everything_built_in(cli):
     rows = (line.split(maxsplit=1) for line in cli("list").stdout.splitlines() if line.startswith(" "))
     described = {name.partition("(")[0] for name, _description in rows}
