@@ -62,3 +62,9 @@ def test_every_flag_is_in_the_command_reference():
         assert [
             option.opts for option in options if not any(flag in page for flag in option.opts + option.secondary_opts)
         ] == []
+
+
+def test_the_readme_shows_what_its_first_example_prints(write, cli):
+    (_, tree), (_, command), (_, shown) = BLOCK.findall(PAGES[0].read_text(encoding="utf-8"))[:3]
+    write("nose.yaml", tree)
+    assert " ".join(shown.split()) in " ".join(cli(*shlex.split(command)[1:]).stdout.split())
