@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterable
+from reprlib import recursive_repr
 from typing import Any, TypedDict
 
 from arena.errors import InputError, brief
@@ -47,6 +48,7 @@ class DecisionTreeNode(Ported):
         """How far south of me the target is."""
         return self.target.y - self.me.y
 
+    @recursive_repr()
     def __repr__(self) -> str:
         """The node as a tree file writes it."""
         given, shown = vars(self).get("_arguments_in_file", {}), list[str]()

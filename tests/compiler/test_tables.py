@@ -18,7 +18,7 @@ def test_a_table_policy_plays_alike(style):
 
 
 def test_a_table_policy_is_solved(write):
-    solved = arena.solve(wumpuses=[write("learned.py", policy("a list", 5)), "chaser"], grids=5)
+    solved = arena.solve(wumpuses=[write("learned.py", policy("a list", 5)), "chaser"], grids=5).summary
     assert solved.mean_turns[0] == pytest.approx(solved.mean_turns[1])
 
 
