@@ -113,9 +113,9 @@ class TreeCompiler:
         known = self._known.get((kind, variables), {})
         for shapes in padded, plain:
             for names, by_shape in list(known.items()):
-                if found := by_shape.get(tuple(shapes[name] for name in names)):
+                if kept := by_shape.get(tuple(shapes[name] for name in names)):
                     own = cache(copy)
-                    return found._replace(regions=tuple((own(variable), part) for variable, part in found.regions))
+                    return kept._replace(regions=tuple((own(variable), part) for variable, part in kept.regions))
         try:
             shapes, translation = padded, translate(place, padded, self.setting, self.characters, memory)
         except Obstacle:

@@ -58,6 +58,8 @@ class Tuner:
             rivals = response.admit(self._around(radius))
         if not response.allowance.is_late:
             self._race(list(response.values), self.games_needed(self.best))
+            if target is not None:
+                self._reach(target)
         return self.best
 
     def games_needed(self, point: Point) -> int:
@@ -132,10 +134,10 @@ class Tuner:
             games, needed, error = len(values), self.games_needed(self.best), _error(values)
             if miss < near and games >= 0.8 * needed:
                 return True
-            steps = [] if miss < max(near, error) and games < needed else list(self._secant(target))
+            steps = [] if miss < max(near, error) and games < needed else [*self._secant(target)] or [*self._ends()]
             response.admit(steps)
             if steps := response.extend([each for each in steps if response.has_played_under(each, games)], games):
-                self.best = min(self.best, *steps, key=self._loss)
+                self.best = min(*steps[::-1], self.best, key=self._loss)  # on a flat stretch, it moves on
             elif games < needed and miss < max(near, 4 * error):
                 self.best = response.require_any(response.extend([self.best], min(RUNG_GROWTH * games, needed)))
             else:
@@ -166,7 +168,7 @@ class Tuner:
             yield tuple(point)
 
     def _ends(self) -> Iterator[Point]:
-        """The best setting, moved to each end of each continuous range."""
+        """The best setting, moved to each end of each continuous range. They show a slope too slight to see nearby."""
         for index, (low, high, is_whole) in enumerate(self.dimensions):
             for end in () if is_whole else (low, high):
                 yield *self.best[:index], float(end), *self.best[index + 1 :]

@@ -12,9 +12,11 @@ from arena.api.searching import LocalArena, local_arena
 from arena.progress import Progress
 from arena.search.evolution import Evolution
 from arena.search.mutation import Mutator
+from arena.search.setup import MOB_STATES
 from arena.search.task import Unplayable
 from arena.search.trimming import simpler, with_states_in_use
 from arena.settings.request import make_request
+from arena.trees.catalog import BUILT_IN
 
 FEW = "IsColocated,IsVisible,IsWithin,RandomDecision,Grab,MoveToward,Search,Wait"
 SMALL = {"grids": 5, "max_turns": 40, "budget": 200, "use": FEW, "wumpuses": "wanderer"}
@@ -100,6 +102,12 @@ def test_a_hunter_evolves_to_last_longer():
     )
     assert (evolved.summary.verdict.iloc[-1], "MoveAway" in names(evolved.best)) == ("slower", True)
     assert " -H still -H " in evolved.command
+
+
+def test_it_can_use_the_whole_catalogue():
+    with local_arena(make_request(wumpuses="standard", maps="vault", teams="2v1"), Progress()) as local:
+        words = prepare(local, local.task("wumpus"), 31)[2]
+    assert BUILT_IN.keys() - words.kinds.keys() == {"Leave", *MOB_STATES}  # those are ChangeState by other names
 
 
 def test_a_guard_keeps_its_eyes():
