@@ -36,8 +36,9 @@ class StoredTree(TreeSource):
     def of(cls, source: TreeSource, blueprint: Blueprint) -> StoredTree:
         packed = source.packed()
         origin: dict[str, Any] = {each.name: getattr(packed, each.name) for each in fields(TreeSource)}
+        origin["has_played"] = True
         return cls(
-            **origin | {"has_played": True},
+            **origin,
             **{name: getattr(blueprint, name) for name in ("description", "params", "outline", "eyes")},
         )
 
