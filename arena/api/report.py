@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from arena.explain.feedback import feedback, recipients
-from arena.explain.findings import findings
+from arena.explain.report import report_content
 from arena.progress import Progress
 from arena.store.reports import StoredReports
 from arena.views.pages.feedback import FeedbackFolder
@@ -11,12 +11,12 @@ from arena.views.pages.report import write_report
 
 
 def write_pages(reports: StoredReports, exact: bool, each: bool) -> Path:
-    found = findings(reports, exact)
+    content = report_content(reports, exact)
     if not each:
-        return write_report(found, {})
-    folder = FeedbackFolder(found.matchups, recipients(reports.run.manifest))
+        return write_report(content, {})
+    folder = FeedbackFolder(content.matchups, recipients(reports.run.manifest))
     with Progress(None).bar(len(folder.pages), "pages") as advance:
-        for own in feedback(found.matchups):
+        for own in feedback(content.matchups):
             folder.write(own)
             advance(1)
-    return write_report(found, folder.pages)
+    return write_report(content, folder.pages)

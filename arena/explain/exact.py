@@ -84,7 +84,7 @@ def _states(tree: Contender) -> int:
 
 def _set_up(tree: Contender, positions: int, turns: int) -> int:
     program = program_of(tree)
-    # A built-in node tells at most five kinds of turn apart, and no other kind of node gets here.
+    # A report solves only built-in nodes, and one of those has at most five different answers over the turns.
     phases = min(turns, 5 ** len(nodes_that_read_the_turn(program)))
     walk = len(program.nodes) * (TURNS_PER_PHASE * positions // 8 + STEPS_PER_NODE)
     return phases * count_states(program) * (walk + TURNS_PER_PHASE * positions)

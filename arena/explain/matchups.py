@@ -25,8 +25,13 @@ def with_maps(table: pd.DataFrame) -> pd.DataFrame:
     return table if "map" in table else table.assign(map="")
 
 
+def setting_columns_of(table: pd.DataFrame) -> list[str]:
+    """Its columns that name a matchup, less the Wumpus."""
+    return [name for name in SETTING if name in table]
+
+
 def key_of(row: pd.Series) -> MatchupKey:
-    return MatchupKey(row["wumpus"], row["hunter"], int(row["grid"]), row["teams"], row["map"])
+    return MatchupKey(row["wumpus"], row["hunter"], int(row["grid"]), row["teams"], row.get("map", ""))
 
 
 class Matchups:

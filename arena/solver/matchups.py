@@ -8,7 +8,7 @@ import pandas as pd
 
 from arena.board.board import Board
 from arena.game.compiled.cache import announcing_compilation
-from arena.game.matchup import Contender, MatchupKey
+from arena.game.matchup import Contender, MatchupKey, key_columns
 from arena.game.rules import RULES_VERSION
 from arena.progress import Progress
 from arena.settings.manifest import OK
@@ -62,9 +62,8 @@ class Solver:
         ):
             for group in groups:
                 best_pass = _PassProgress(advance)
-                solver = DuelSolver(
-                    self.trees(group[0])[1], self.settings.board(group[0]), self.settings, best_pass.reach
-                )
+                hunter, board = self.trees(group[0])[1], self.settings.board(group[0])
+                solver = DuelSolver(hunter, board, self.settings, best_pass.reach)
                 for key in group:
                     own_pass = _PassProgress(advance)
                     try:
@@ -100,8 +99,8 @@ def by_hunter_and_board(keys: Iterable[MatchupKey]) -> list[list[MatchupKey]]:
 def table(keys: Iterable[MatchupKey], answers: Mapping[MatchupKey, Duel | str], settings: Settings) -> pd.DataFrame:
     rows = [(*key, *_figures(answers[key])) for key in keys]
     frame = pd.DataFrame(rows, columns=[*MatchupKey._fields, *FIGURES, "status"]).astype(FIGURES)
-    frame = frame.assign(**setting_columns(settings, RULES_VERSION, len(frame)))
-    return frame if frame["map"].any() else frame.drop(columns="map")
+    frame = frame[[*key_columns(answers), *FIGURES, "status"]]
+    return frame.assign(**setting_columns(settings, RULES_VERSION, len(frame)))
 
 
 def _figures(duel: Duel | str) -> tuple[object, ...]:

@@ -77,7 +77,7 @@ class Positions:
             cells = [start[is_hunter]] if start else self.board.starts(bool(is_hunter)) or self.board.floor
             side[*np.array(cells).T] = 1
         odds = np.multiply.outer(wumpus, hunter) * (1 if start else ~self.together)
-        return odds / odds.sum()  # type: ignore[no-any-return]
+        return np.asarray(odds / odds.sum())
 
 
 def _whole_strips(count: int) -> int:

@@ -1,9 +1,9 @@
 import pytest
 
-from arena.explain import findings
+from arena.explain import report
 
 
 @pytest.fixture
 def unsolved(monkeypatch):
     """Spares a test the solver's start."""
-    monkeypatch.setattr(findings, "exact_for_run", lambda *_: None)
+    monkeypatch.setattr(report, "exact_for_run", lambda *_: None)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from arena.explain.feedback import Feedback
 from arena.explain.matchups import Matchups
 from arena.stats.wording import common_decimals
-from arena.views.pages.replay import screen
+from arena.views.pages.replay import replay_view
 from arena.views.pages.results import RESULTS
 from arena.views.pages.tree import inline_svg
 
@@ -44,7 +44,7 @@ class FeedbackFolder:
             rows=rows,
             decimals=common_decimals(rows),
             trees=[(name, drawing, inline_svg(drawing)) for drawing in own.trees],
-            games=[(why, screen(episode, [own.role]), command) for why, episode, command in own.games],
+            games=[(why, replay_view(episode, [own.role]), command) for why, episode, command in own.games],
         )
 
 

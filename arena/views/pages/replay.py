@@ -18,7 +18,7 @@ LARGEST_SHOWN_WHOLE = 64
 NUMBERS = ("turn", "piece", "opponent", "to_x", "to_y", "caught", "left")
 
 
-class Screen(NamedTuple):
+class ReplayView(NamedTuple):
     """What `episode.html` draws."""
 
     episode: Episode
@@ -29,10 +29,10 @@ class Screen(NamedTuple):
 
 
 def replay_page(episode: Episode) -> str:
-    return render("replay.html", title=episode.title, screen=screen(episode))
+    return render("replay.html", title=episode.title, view=replay_view(episode))
 
 
-def screen(episode: Episode, roles: Sequence[str] = ROLES) -> Screen:
+def replay_view(episode: Episode, roles: Sequence[str] = ROLES) -> ReplayView:
     """Of a role that is not among `roles`, the page holds the steps and nothing of the trees."""
     span, board = episode.span, episode.board
     difference = episode.difference if episode.difference and episode.difference.turn in span else None
@@ -56,7 +56,7 @@ def screen(episode: Episode, roles: Sequence[str] = ROLES) -> Screen:
         "difference": difference,
         "sides": sides,
     }
-    return Screen(episode, roles, list(trees), data)
+    return ReplayView(episode, roles, list(trees), data)
 
 
 def _side(side: Side, is_shown: list[bool]) -> tuple[list[tuple[str, Markup]], dict[str, object]]:

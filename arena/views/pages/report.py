@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from itertools import count, islice
 from pathlib import Path
 
-from arena.explain.findings import Findings
+from arena.explain.report import ReportContent
 from arena.stats.wording import common_decimals
 from arena.store.atomic import writing
 from arena.views.charts import figures
@@ -13,7 +13,7 @@ from arena.views.duels import ABOUT_THE_BEST
 from arena.views.pages.cell_maps import CellMap
 from arena.views.pages.heat_tables import matchup_table, sweep_tables
 from arena.views.pages.leaderboard import standings
-from arena.views.pages.replay import screen
+from arena.views.pages.replay import replay_view
 from arena.views.pages.results import RESULTS, setting
 from arena.views.pages.tree import inline_svg, standalone_svg
 
@@ -39,17 +39,17 @@ class FigureFolder:
         return f"{self._path.name}/{name}"
 
 
-def write_report(found: Findings, pages: Mapping[tuple[str, str], str]) -> Path:
+def write_report(content: ReportContent, pages: Mapping[tuple[str, str], str]) -> Path:
     """`pages` has the address of each entry's own page, if there are any, by its role and name."""
-    matchups, reports, run = found.matchups, found.matchups.reports, found.matchups.run
+    matchups, reports, run = content.matchups, content.matchups.reports, content.matchups.run
     folder, rows = FigureFolder(run.path / "figures"), matchups.table[:MOST_MATCHUPS]
-    trees: dict[str, list[tuple[object, ...]]] = {role: [] for role in found.trees}
-    for role, drawings in found.trees.items():
+    trees: dict[str, list[tuple[object, ...]]] = {role: [] for role in content.trees}
+    for role, drawings in content.trees.items():
         for entry, drawing in drawings:
             file = folder.save(" ".join(dict.fromkeys(("tree", role, entry, drawing.title))), standalone_svg([drawing]))
             trees[role].append((entry, drawing, len(drawing.outline) <= MOST_NODES and inline_svg(drawing), file))
     capture_maps = []
-    for key, row, board, captures in found.capture_maps:
+    for key, row, board, captures in content.capture_maps:
         title, picture = f"{key.wumpus} against {setting(key)}", CellMap(board, captures)
         folder.save(f"capture cells {title}", RESULTS.render("cell_map.svg", map=picture, title=title))
         capture_maps.append((title, row, picture, captures.sum()))
@@ -62,18 +62,18 @@ def write_report(found: Findings, pages: Mapping[tuple[str, str], str]) -> Path:
         matchups=matchups,
         wumpuses=standings(reports, "wumpus", matchups.overall("exact"), matchups.best, pages),
         hunters=standings(reports, "hunter", pages=pages) if len(run.manifest.hunters) > 1 else None,
-        drawn=_figures(found, folder) if matchups.wumpuses else None,
+        drawn=_figures(content, folder) if matchups.wumpuses else None,
         capture_maps=capture_maps,
         trees=trees,
-        games=[(why, screen(episode), command) for why, episode, command in found.games],
+        games=[(why, replay_view(episode), command) for why, episode, command in content.games],
         rows=rows,
         decimals=common_decimals(rows),
         about_the_best=ABOUT_THE_BEST,
     )
 
 
-def _figures(found: Findings, folder: FigureFolder) -> dict[str, object]:
-    matchups, sweeps = found.matchups, found.sweeps
+def _figures(content: ReportContent, folder: FigureFolder) -> dict[str, object]:
+    matchups, sweeps = content.matchups, content.sweeps
     sets = {
         "captures": figures.capture_curves(matchups),
         "differences": figures.differences(matchups),

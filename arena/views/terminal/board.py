@@ -65,11 +65,11 @@ def _print_map(board: Board) -> None:
             picture.highlight_regex(f"[{sign}]+", STYLES.get(sign, "bold"))
         out.print(picture, soft_wrap=True)
     say()
-    for line in _findings(board):
+    for line in _facts(board):
         say(line)
 
 
-def _findings(board: Board) -> Iterator[str]:
+def _facts(board: Board) -> Iterator[str]:
     def where(mark: str) -> str:
         cells = board.marks[mark]
         more = f" and {len(cells) - MOST_CELLS_LISTED:,} more" * (len(cells) > MOST_CELLS_LISTED)

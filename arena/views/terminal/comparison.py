@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from arena.explain.matchups import key_of
 from arena.game.matchup import MatchupKey
 from arena.stats.compare import Comparison
 from arena.stats.differences import FASTER, SAME, SLOWER, SPOILT, UNCLEAR
@@ -42,7 +43,7 @@ def print_comparison(comparison: Comparison, run: Path) -> None:
 def _print_overall(comparison: Comparison, overall: pd.Series, rows: list[pd.Series]) -> None:
     a, b, first = comparison.a, comparison.b, rows[0]
     alone = len(rows) == 1
-    say(_in_setting(comparison, first) if alone else f"Overall: {_finding(comparison, overall)}.", "bold")
+    say(_in_setting(comparison, first) if alone else f"Overall: {_conclusion(comparison, overall)}.", "bold")
     means = (_figures(overall, mean)[0] for mean in (overall.mean_turns, overall.baseline_mean_turns))
     weights = "" if comparison.weights == ONE_SETTING else f": {comparison.weights}"
     say(f"The candidate, {a}, takes {next(means)} turns, and the baseline, {b}, {next(means)}{weights}.")
@@ -52,11 +53,11 @@ def _print_overall(comparison: Comparison, overall: pd.Series, rows: list[pd.Ser
 
 
 def _in_setting(comparison: Comparison, row: pd.Series) -> str:
-    key = _key(row)
-    return f"Against {_opponent(comparison, key)} on {_board(key)}, {key.teams}: {_finding(comparison, row)}."
+    key = key_of(row)
+    return f"Against {_opponent(comparison, key)} on {_board(key)}, {key.teams}: {_conclusion(comparison, row)}."
 
 
-def _finding(comparison: Comparison, row: pd.Series) -> str:
+def _conclusion(comparison: Comparison, row: pd.Series) -> str:
     verdict = "" if SPOILT[comparison.role] in row.note else _verdict(comparison, row)
     return "; ".join(filter(None, (verdict, row.note)))
 
@@ -87,10 +88,6 @@ def _advice(row: pd.Series) -> str:
     return " With no gap so far, more games may never show one." if no_gap else ""
 
 
-def _key(row: pd.Series) -> MatchupKey:
-    return MatchupKey(*(row[field] for field in MatchupKey._fields if field in row))
-
-
 def _opponent(comparison: Comparison, key: MatchupKey) -> str:
     return key.hunter if comparison.role == "wumpus" else key.wumpus
 
@@ -100,7 +97,7 @@ def _board(key: MatchupKey) -> str:
 
 
 def _print_gaps(comparison: Comparison, run: Path) -> None:
-    gaps = [(_key(gap), gap) for _, gap in comparison.largest_gaps.iterrows()]
+    gaps = [(key_of(gap), gap) for _, gap in comparison.largest_gaps.iterrows()]
     turns = f"{comparison.a}'s turns", f"{comparison.b}'s turns"
     rows = (
         (gap.game, _opponent(comparison, key), _board(key), key.teams, gap.turns, gap.baseline_turns)

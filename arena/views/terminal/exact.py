@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from arena.explain.matchups import setting_columns_of
 from arena.game.matchup import MatchupKey
 from arena.settings.manifest import OK
 from arena.solver.duel import Duel
@@ -24,7 +25,7 @@ def print_solution(summary: pd.DataFrame, solved: Sequence[Duel], folder: Path) 
     has_exits = summary.exit_rate.any()
     rates = {"captured": "capture_rate"} | ({"got out": "exit_rate"} if has_exits else {})
     figures = (*rates, "mean turns", "median", "p90", "efficiency")
-    for setting, part in summary.groupby([name for name in MatchupKey._fields[1:] if name in summary], sort=False):
+    for setting, part in summary.groupby(setting_columns_of(summary), sort=False):
         rows = (row for _, row in part.sort_values("mean_turns", kind="stable").iterrows())
         cells = [_cells(row, list(rates.values()), by_key.get(MatchupKey(row.wumpus, *setting))) for row in rows]
         say(f"Against {setting_name(*setting)}", "bold")

@@ -18,10 +18,7 @@ BAR_WIDTH = 10
 
 def print_profile(profile: Profile, as_hunter: bool) -> None:
     (source, blueprint), key = profile.tree, profile.key
-    say(
-        f"{source.name} against {setting_name(key.wumpus if as_hunter else key.hunter, *key[2:])}",
-        "bold",
-    )
+    say(f"{source.name} against {setting_name(key.wumpus if as_hunter else key.hunter, *key[2:])}", "bold")
     if profile.decisions:
         each = f"{duration(profile.ns_per_decision)} and {profile.nodes['visits_per_decision'].sum():.2f} nodes"
         say(f"A decision takes {each} on average, over {counted(profile.decisions, 'decision')} in the Python engine.")

@@ -21,11 +21,11 @@ TIED, FAILED = "≈", "!"
 
 def print_standings(reports: StoredReports) -> None:
     say(reports.headline, "bold")
-    _print_board(reports.leaderboard, "wumpus", _verdicts(reports))
+    _print_leaderboard(reports.leaderboard, "wumpus", _verdicts(reports))
     for remark in _about_verdicts(reports):
         say(remark, "dim")
     if len(reports.hunter_leaderboard) > 1:
-        _print_board(reports.hunter_leaderboard, "hunter", {})
+        _print_leaderboard(reports.hunter_leaderboard, "hunter", {})
     if reports.failures:
         say()
         say(f"{counted(len(reports.failures), 'entry', 'entries')} failed:", "bold red")
@@ -45,18 +45,18 @@ def print_failures(failures: Iterable[Failure], run: Path) -> None:
             say(f"    {command}")
 
 
-def _print_board(board: pd.DataFrame, role: str, verdicts: Mapping[str, str]) -> None:
-    if board["mean_turns"].isna().all():
+def _print_leaderboard(table: pd.DataFrame, role: str, verdicts: Mapping[str, str]) -> None:
+    if table["mean_turns"].isna().all():
         return
-    shown = board.head(MOST_ROWS)
+    shown = table.head(MOST_ROWS)
     decimals = common_decimals(shown)
     rows = [_cells(row, role, decimals) | {"verdicts": verdicts.get(row[role], "")} for _, row in shown.iterrows()]
-    numeric = ["captured", *["got out"] * bool(board["exit_rate"].any()), "mean turns", "95% interval"]
+    numeric = ["captured", *["got out"] * bool(table["exit_rate"].any()), "mean turns", "95% interval"]
     headers = ["rank", role, *numeric, *["verdicts"] * bool(verdicts)]
     say()
     print_table(headers, ([row.get(header, "") for header in headers] for row in rows), numeric)
-    if len(board) > len(shown):
-        say(f"… and {len(board) - len(shown):,} more, in the CSV reports.", "dim")
+    if len(table) > len(shown):
+        say(f"… and {len(table) - len(shown):,} more, in the CSV reports.", "dim")
     for remark in _legend(shown):
         say(remark, "dim")
 
@@ -76,17 +76,17 @@ def _cells(row: pd.Series, role: str, decimals: int) -> dict[str, str]:
     }
 
 
-def _legend(board: pd.DataFrame) -> Iterator[str]:
-    best = board.iloc[0]
+def _legend(table: pd.DataFrame) -> Iterator[str]:
+    best = table.iloc[0]
     if best["weights"] != ONE_SETTING:
         yield f"Mean turns is {best['weights']}."
-    if board["exit_rate"].any():
+    if table["exit_rate"].any():
         yield ABOUT_EXITS
     if best["note"]:
         yield f"The ranking {best['note']}."
-    if board["tied_with_next"].any():
+    if table["tied_with_next"].any():
         yield f"{TIED} The games can't tell this entry from the next."
-    if not board["status"].isin([OK, UNFINISHED]).all():
+    if not table["status"].isin([OK, UNFINISHED]).all():
         yield f"{FAILED} This entry failed; see below."
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from arena.bench.changes import Row
 from arena.bench.folder import Conditions
-from arena.game.matchup import MatchupKey
+from arena.explain.matchups import setting_columns_of
 from arena.settings.manifest import OK
 from arena.stats.wording import setting_name
 from arena.text import counted
@@ -17,7 +17,7 @@ MEASURE_NAMES = {"decisions_per_s": "decisions/s", "turns_per_s": "turns/s"}
 
 
 def print_speeds(speeds: pd.DataFrame, conditions: Conditions) -> None:
-    for (*setting, engine), table in speeds.groupby([*_setting_columns(speeds), "engine"], sort=False):
+    for (*setting, engine), table in speeds.groupby([*setting_columns_of(speeds), "engine"], sort=False):
         say(f"{engine.capitalize()} engine, against {setting_name(*setting)}", "bold")
         _print_engine(table, with_latency=engine == "python")
         say()
@@ -32,7 +32,7 @@ def print_speeds(speeds: pd.DataFrame, conditions: Conditions) -> None:
 
 
 def print_changes(changes: pd.DataFrame, earlier: str) -> None:
-    names = ["wumpus", *(name for name in _setting_columns(changes) if changes[name].nunique() > 1), "engine"]
+    names = ["wumpus", *(name for name in setting_columns_of(changes) if changes[name].nunique() > 1), "engine"]
     figures = ("before", "now", "ratio", "95% interval")
     rows = (
         (
@@ -66,10 +66,6 @@ def speed(per_second: float) -> str:
 
 def duration(nanoseconds: float) -> str:
     return _scaled(nanoseconds, ("ns", "µs", "ms", "s"))
-
-
-def _setting_columns(table: pd.DataFrame) -> list[str]:
-    return [name for name in MatchupKey._fields[1:] if name in table]
 
 
 def _scaled(value: float, units: tuple[str, ...]) -> str:

@@ -30,7 +30,7 @@ class CaptureMap(NamedTuple):
     """At `[x, y]`."""
 
 
-class Findings(NamedTuple):
+class ReportContent(NamedTuple):
     matchups: Matchups
     sweeps: Sweeps
     trees: dict[str, list[tuple[str, Drawing]]]
@@ -39,13 +39,13 @@ class Findings(NamedTuple):
     games: list[ExampleGame]
 
 
-def findings(reports: StoredReports, exact: bool = False) -> Findings:
+def report_content(reports: StoredReports, exact: bool = False) -> ReportContent:
     """Exact values are given where they are quick to work out; with `exact`, wherever they can be had."""
     solved = None if reports.summary.empty else exact_for_run(reports.run, exact, Progress(show_bar=exact))
     matchups = Matchups(reports, solved)
     sweeps = Sweeps(reports.run.manifest, matchups.ranked)
     trees = {role: list(_trees(reports, role)) for role in ROLES}
-    return Findings(matchups, sweeps, trees, list(_capture_maps(matchups)), example_games(matchups))
+    return ReportContent(matchups, sweeps, trees, list(_capture_maps(matchups)), example_games(matchups))
 
 
 def _trees(reports: StoredReports, role: str) -> Iterator[tuple[str, Drawing]]:
