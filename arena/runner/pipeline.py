@@ -138,7 +138,7 @@ class Pipeline:
         rest = list(jobs_of(task[len(answers) :]))
         if len(rest) == 1 and (role := self.forfeits.role_in(job := rest[0])):
             games = len(job.chunk.games)
-            yield job, (Played(Results.forfeited(job.chunk.matchup, games, role)), job.chunk.record * games)
+            yield job, (Played(Results.forfeited(job.chunk.matchup, games, role)), bool(job.chunk.record) * games)
         elif rest:
             yield from self._answers([job] for job in rest)
 

@@ -59,7 +59,7 @@ class Job(NamedTuple):
         """With the number of games that it recorded."""
         if self.turns_allowed:
             return record_what_fits(self.chunk, self.turns_allowed, workers, halt)
-        return play_chunk(self.chunk, workers, halt), self.chunk.record * len(self.chunk.games)
+        return play_chunk(self.chunk, workers, halt), bool(self.chunk.record) * len(self.chunk.games)
 
 
 def typical_turns(matchup: Matchup) -> int:

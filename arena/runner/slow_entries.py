@@ -25,10 +25,14 @@ class SlowEntries:
                 return
             self._due[role, name] = float("inf")
         games = self._manifest.settings.games * sum(getattr(key, role) == name for key in self._manifest.matchups)
+        team = matchup.wumpuses if role == "wumpus" else matchup.hunters
+        longest_game = max(seconds_per_game, seconds_each * team * matchup.rules.max_turns)
+        games_per_worker = games / min(games, self._workers)
+        likely, most = _duration(games_per_worker * seconds_per_game), _duration(games_per_worker * longest_game)
+        at_worst = f", or {most} if they last to the turn limit" if most != likely else ""
         self._progress.note(
             f"{name} is slow: it takes {seconds_each * 1000:,.1f} ms a decision, so its {games:,} games will take "
-            f"about {_duration(games * seconds_per_game / min(games, self._workers))}, or more if they are long. "
-            "Ctrl-C stops the run, and loses no finished result."
+            f"about {likely}{at_worst}. Ctrl-C stops the run, and loses no finished result."
         )
 
 

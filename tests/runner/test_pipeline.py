@@ -6,8 +6,11 @@ import pytest
 
 import arena
 from arena.game.matchup import Results, Stop
+from arena.progress import Progress
 from arena.runner import schedule, slow_entries
 from arena.runner.chunk import Played
+from arena.runner.lineup import Lineup
+from arena.settings.request import make_request
 from arena.stats.totals import Totals
 from arena.store.block_file import BlockFile
 from tests.runner.helpers import assert_same_tables, play, scripted, stored_bytes
@@ -61,3 +64,11 @@ def test_a_slow_entry_named_by_itself_is_costed_once_and_not_stopped(write, monk
     notes = capsys.readouterr().err
     assert notes.count("slow is slow") == 1 and "its 10 games will take about" in notes
     assert not run.summary["errors"].any()
+
+
+def test_the_cost_of_a_slow_entry_allows_for_games_longer_than_those_seen(monkeypatch, capsys):
+    monkeypatch.setattr(slow_entries, "SECONDS_WATCHED", -1)
+    lineup = Lineup(make_request(wumpuses="standard", games=10_000, max_turns=1000))
+    tell = slow_entries.SlowEntries(lineup.manifest, 2, Progress())
+    tell(lineup.matchup(*lineup.manifest.matchups), "wumpus", seconds_each=0.05, seconds_per_game=3)
+    assert "about 4 hours, or 3 days if they last to the turn limit" in capsys.readouterr().err
