@@ -5,7 +5,6 @@ import numpy as np
 
 import arena
 from arena.board.board import Board
-from arena.explain.exact import exact_for_run
 from arena.text import percent
 from arena.views.charts.colours import HEAT, WALL
 from arena.views.pages.cell_maps import CellMap
@@ -76,8 +75,7 @@ def test_losses_state_the_rules_the_refusals_the_walls_and_which_leaf(write):
     assert solution.summary[["max_turns", "fog"]].to_numpy().tolist() == [[77, 2]] * 2
 
 
-def test_the_report_gives_every_reason_for_a_missing_exact_value(cli, monkeypatch):
-    monkeypatch.setattr("arena.explain.report.exact_for_run", exact_for_run)
+def test_the_report_gives_every_reason_for_a_missing_exact_value(cli):
     flags = "-w", "chaser", "-w", "guard(patience=1..11)", "-H", "still", "--grid", 3, "--games", 2
     assert cli("tournament", *flags, "--max-turns", 5, "--report", "--out", "run").exit_code == 0
     assert Path("run/report.html").read_text(encoding="utf-8").count("No exact values for 1 matchup") == 11
