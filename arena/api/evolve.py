@@ -21,7 +21,7 @@ from arena.search.confirmation import confirmed
 from arena.search.evolution import Evolution
 from arena.search.pruning import best_of_each_size
 from arena.search.setup import Setup
-from arena.search.task import Allowance, Scores, Task
+from arena.search.task import Allowance, GameScores, Task
 from arena.search.vocabulary import LEAF, Vocabulary
 from arena.settings.request import make_request
 from arena.settings.values import listed
@@ -134,7 +134,9 @@ def _best_first(arena: LocalArena, task: Task) -> list[Entry]:
     entries = [entry for entry in given if entry.name in loaded]
     teams = [{board: tuple(tree[board] for tree in loaded[each.name]) for board in task.boards} for each in entries]
     played = dict(zip(entries, task.play_each(teams, range(GAMES_TO_PICK_A_START)), strict=True))
-    means = {entry: task.sign * scores.turns.mean() for entry, scores in played.items() if isinstance(scores, Scores)}
+    means = {
+        entry: task.sign * scores.turns.mean() for entry, scores in played.items() if isinstance(scores, GameScores)
+    }
     if not means:
         raise InputError(f"no {task.role} entry can be played: {played[entries[0]]}")
     baseline = request.settings.baseline if task.role == "wumpus" else None

@@ -24,7 +24,7 @@ from arena.runner.chunk import Chunk, new_halt, play_chunk
 from arena.runner.executor import LocalExecutor
 from arena.runner.lineup import Lineup
 from arena.sandbox.workers import Workers
-from arena.search.task import Allowance, Scores, Task
+from arena.search.task import Allowance, GameScores, Task
 from arena.search.vocabulary import Kind, kinds_of
 from arena.settings.request import WHAT_IS_PLAYED, Request
 from arena.settings.values import listed
@@ -74,7 +74,7 @@ class LocalArena:
         keys = self.request.settings.matchups(*(sides | {role: sides[role][:1]}).values())
         return Task(role, [self.lineup.matchup(key) for key in keys], self)
 
-    def beside(self, task: Task, start: Entry, scores: Scores) -> dict[str, str | float]:
+    def beside(self, task: Task, start: Entry, scores: GameScores) -> dict[str, str | float]:
         """The columns that a result is compared with."""
         best = self._best_possible(task) or math.nan
         return {"baseline": start.name, "baseline_mean_turns": scores.turns.mean(), "best_mean_turns": best}

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, NoReturn
 from arena.compiler.library.arrays import Nested, NumpyArray, is_ndarray, levels
 from arena.compiler.library.basics import CAPACITY, Stored
 from arena.compiler.library.grids import Grid
-from arena.compiler.library.lists import Cycle, Deque, List
-from arena.compiler.library.mappings import Dictionary, Set, Tally
+from arena.compiler.library.lists import Cycling, Deque, List
+from arena.compiler.library.mappings import CounterOf, Dictionary, Set
 from arena.compiler.parameters import LONGEST_UNROLLED
 from arena.compiler.values import LONGEST_CELL, FrozenList, Obstacle, Value, describe, is_key
 from arena.compiler.variables import Scope
@@ -24,7 +24,7 @@ MODELS: dict[type, Callable[[Value, Scope], Stored]] = {
     set: Set,
     dict: Dictionary,
     defaultdict: Dictionary,
-    Counter: Tally,
+    Counter: CounterOf,
 }
 ADDERS: dict[type, str] = {list: "append", set: "add", dict: "__setitem__"}
 ALWAYS_MODELLED = (deque, defaultdict, Counter)
@@ -100,8 +100,8 @@ class Containers:
             self._register_list(container, owners.scope(container))
         self.memory.restart()
 
-    def cycle(self, original: Value) -> Cycle:
-        model = self.memory.once(original, lambda: Cycle(original, self.memory.owners.scope(original)))
+    def cycle(self, original: Value) -> Cycling:
+        model = self.memory.once(original, lambda: Cycling(original, self.memory.owners.scope(original)))
         if any(id(source) in self.memory.containers for source in model.sources):
             raise Obstacle("it cycles through a list that changes")
         return model

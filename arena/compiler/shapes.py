@@ -17,7 +17,7 @@ SHORT, LONG = 10_000, 2**30 - 1
 DEEPEST = 4
 
 
-class Part(NamedTuple):
+class Slot(NamedTuple):
     """One number of a shape. Its bounds include 0, which is what unused lanes hold."""
 
     kind: type
@@ -25,14 +25,14 @@ class Part(NamedTuple):
     high: int = 1
     dtype: type | None = None
 
-    def widened(self, by: Number) -> "Part":
+    def widened(self, by: Number) -> "Slot":
         kind = self.kind if self.kind is by.kind else float if float in (self.kind, by.kind) else int
         if kind is bool:
             return self
-        return Part(kind, -_step_up(max(-self.low, -by.low)), _step_up(max(self.high, by.high)), self.dtype)
+        return Slot(kind, -_step_up(max(-self.low, -by.low)), _step_up(max(self.high, by.high)), self.dtype)
 
 
-class Record(NamedTuple):
+class Fields(NamedTuple):
     kind: type
     fields: tuple["Shape", ...]
 
@@ -53,7 +53,7 @@ class Constant:
         return (id(type(self.value)), self.value) if type(self.value) in (str, bool, int) else id(self.value)
 
 
-Shape = dict[Hashable, Part | Record | Constant]
+Shape = dict[Hashable, Slot | Fields | Constant]
 """By the family of the values. It is never changed in place."""
 
 
@@ -69,23 +69,23 @@ def widened(shape: Shape, value: Value, depth: int = 0) -> Shape:
         old = shape.get(key := family(option))
         if is_scalar(option):
             new = number(option)
-            shape[key] = (old if isinstance(old, Part) else Part(new.kind, dtype=new.dtype)).widened(new)
+            shape[key] = (old if isinstance(old, Slot) else Slot(new.kind, dtype=new.dtype)).widened(new)
         elif (fields := fields_of(option)) is not None:
-            olds = old.fields if isinstance(old, Record) else ({},) * len(fields)
-            shape[key] = Record(type(option), tuple(widened(*pair, depth + 1) for pair in zip(olds, fields)))  # noqa: B905
+            olds = old.fields if isinstance(old, Fields) else ({},) * len(fields)
+            shape[key] = Fields(type(option), tuple(widened(*pair, depth + 1) for pair in zip(olds, fields)))  # noqa: B905
         else:
             shape.setdefault(key, Constant(option))
-    if depth > DEEPEST or len(shape) > MAX_OPTIONS or sum(isinstance(each, Record) for each in shape.values()) > 8:
+    if depth > DEEPEST or len(shape) > MAX_OPTIONS or sum(isinstance(each, Fields) for each in shape.values()) > 8:
         raise Obstacle("it keeps too many kinds of value in one variable, such as a tuple that grows")
     return shape
 
 
-def parts(shape: Shape) -> list[Part]:
-    found = [Part(int, 0, len(shape) - 1)] if len(shape) > 1 else []
+def parts(shape: Shape) -> list[Slot]:
+    found = [Slot(int, 0, len(shape) - 1)] if len(shape) > 1 else []
     for option in shape.values():
-        if isinstance(option, Part):
+        if isinstance(option, Slot):
             found.append(option)
-        elif isinstance(option, Record):
+        elif isinstance(option, Fields):
             found += [part for field in option.fields for part in parts(field)]
     return found
 
@@ -98,9 +98,9 @@ def split(math: Arithmetic, shape: Shape, value: Value) -> list[Value]:
     for key, option in shape.items():
         if key not in given:
             numbers += [0] * len(parts({key: option}))
-        elif isinstance(option, Part):
+        elif isinstance(option, Slot):
             numbers.append(math.within(given[key][1], option.low, option.high))
-        elif isinstance(option, Record):
+        elif isinstance(option, Fields):
             for field, part in zip(option.fields, fields_of(given[key][1]) or (), strict=True):
                 numbers += split(math, field, part)
     return numbers
@@ -116,9 +116,9 @@ def assembled(math: Arithmetic, shape: Shape, numbers: Iterator[Number]) -> Valu
             conditions[1] = math.negate(conditions[0])
     values = []
     for option in shape.values():
-        if isinstance(option, Part):
+        if isinstance(option, Slot):
             values.append(replace(next(numbers), dtype=option.dtype))
-        elif isinstance(option, Record):
+        elif isinstance(option, Fields):
             values.append(from_fields(option.kind, [assembled(math, field, numbers) for field in option.fields]))
         else:
             values.append(option.value)

@@ -12,7 +12,7 @@ from weakref import WeakValueDictionary
 from arena.compiler.arithmetic import Arithmetic
 from arena.compiler.code import storage
 from arena.compiler.numpy_numbers import is_numpy, literal
-from arena.compiler.shapes import Part, Shape, parts, split, widened
+from arena.compiler.shapes import Shape, Slot, parts, split, widened
 from arena.compiler.values import Number, Symbolic, Value
 
 TABLE_PADDING = 3
@@ -77,7 +77,7 @@ class Variable(Symbolic):
         for sample in samples:
             self.shape = widened(self.shape, literal(sample))
 
-    def stored_as(self, part: Part) -> str:
+    def stored_as(self, part: Slot) -> str:
         return "int16" if part.kind is bool else storage(*part[:3])
 
     def region(self, part: int) -> Region:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.search.task import Scores
+from arena.search.task import GameScores
 from arena.stats.inference import ALPHA, Sample, wilson
 
 FIGURES = ("mean_turns", "capture_rate", "exit_rate")
@@ -20,7 +20,7 @@ class Estimate(NamedTuple):
         return dict(zip((name, f"{name}_low", f"{name}_high"), self, strict=True))
 
 
-def estimate(scores: Scores, figure: str, max_turns: int) -> Estimate:
+def estimate(scores: GameScores, figure: str, max_turns: int) -> Estimate:
     values = scores.figure(figure)
     if figure == "mean_turns" or len(scores.turns) > 1:
         return bounded(values, *((1, max_turns) if figure == "mean_turns" else (0, 1)))
@@ -28,7 +28,7 @@ def estimate(scores: Scores, figure: str, max_turns: int) -> Estimate:
     return Estimate(float(values.mean()), float(low[0]), float(high[0]))
 
 
-def confirmed(scores: Scores, baseline: Scores, max_turns: int) -> dict[str, float | str]:
+def confirmed(scores: GameScores, baseline: GameScores, max_turns: int) -> dict[str, float | str]:
     """The columns that a tournament would give it, with the paired difference from the baseline."""
     row: dict[str, float | str] = {"games": scores.turns.shape[1]}
     for figure in FIGURES:

@@ -12,7 +12,7 @@ import numpy as np
 
 from arena.entries.tree_spec import TreeSpec
 from arena.search.assembly import Assembler
-from arena.search.task import Scores, Task
+from arena.search.task import GameScores, Task
 from arena.search.trimming import trimmed
 from arena.search.vocabulary import CHANGE, KEEP, name_of
 
@@ -30,7 +30,7 @@ Niche = tuple[str, bool]
 class Trial:
     """A tree, and how it did in some games."""
 
-    def __init__(self, tree: TreeSpec, games: range, scores: Scores, sign: int) -> None:
+    def __init__(self, tree: TreeSpec, games: range, scores: GameScores, sign: int) -> None:
         self.tree, self.games, self.turns, self.visits = tree, games, scores.turns, scores.visits.tolist()
         self.means: list[float] = self.turns.mean(axis=1).tolist()
         self.mean = sum(self.means) / len(self.means)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from arena.entries.sweeps import Axis, OpenEntry, Span
 from arena.entries.tree import Entry
 from arena.errors import InputError
-from arena.search.task import Allowance, Scores, Task, Team
+from arena.search.task import Allowance, GameScores, Task, Team
 
 Point = tuple[float, ...]
 """A setting: the value of each range, and the position in each list."""
@@ -83,7 +83,7 @@ class Response:
             group = [point for point, count in done.items() if count == first]
             played = self.task.play_each([self._teams[point] for point in group], range(first, games))
             for point, scores in zip(group, played, strict=True):
-                if isinstance(scores, Scores):
+                if isinstance(scores, GameScores):
                     self.values[point] = np.append(self.values.get(point, []), scores.figure(self.figure))
                     self.mean_turns[point] = float(scores.turns.mean())
                 else:

@@ -38,7 +38,7 @@ class Unplayable(InputError):
     """The candidate can't be built, or raised an exception in a game."""
 
 
-class Scores(NamedTuple):
+class GameScores(NamedTuple):
     turns: NDArray[np.int32]
     """A row for each matchup, and a column for each game. A game without a capture counts as the limit."""
     outcomes: NDArray[np.int8]
@@ -99,7 +99,7 @@ class Task:
         sides = (team[old.board], old.hunter_trees) if self.role == "wumpus" else (old.wumpus_trees, team[old.board])
         return replace(old, wumpus_trees=sides[0], hunter_trees=sides[1], rules=_capped(old.rules, cap))
 
-    def play_one(self, index: int, team: Team, games: range, cap: int | None = None) -> Scores:
+    def play_one(self, index: int, team: Team, games: range, cap: int | None = None) -> GameScores:
         """One matchup, whose games may be cut short at `cap` turns. Its rows are flat."""
         matchup = self.matchup(index, team, cap)
         results = self.arena.play(matchup, games)
@@ -107,21 +107,21 @@ class Task:
         if results.outcomes.max() > Outcome.ESCAPED:
             self._require_no_errors(results)
             turns = np.where(results.outcomes == Outcome.EXITED.value, np.int32(matchup.rules.max_turns), turns)
-        return Scores(
+        return GameScores(
             turns, results.outcomes, results.visits[:nodes] if self.role == "wumpus" else results.visits[nodes:]
         )
 
-    def play(self, team: Team, games: range) -> Scores:
+    def play(self, team: Team, games: range) -> GameScores:
         rows = [self.play_one(index, team, games) for index in range(len(self.matchups))]
         turns, outcomes, visits = zip(*rows, strict=True)
-        return Scores(np.array(turns), np.array(outcomes), np.sum(visits, axis=0))
+        return GameScores(np.array(turns), np.array(outcomes), np.sum(visits, axis=0))
 
-    def play_each(self, teams: Sequence[Team], games: range) -> list[Scores | Unplayable]:
+    def play_each(self, teams: Sequence[Team], games: range) -> list[GameScores | Unplayable]:
         """On all cores."""
         size = GAMES_PER_JOB[all(map(self.compiles, teams))]
         parts = [games[first : first + size] for first in range(0, len(games), size)]
 
-        def play(job: tuple[Team, range]) -> Scores | Unplayable:
+        def play(job: tuple[Team, range]) -> GameScores | Unplayable:
             try:
                 return self.play(*job)
             except Unplayable as error:
@@ -130,13 +130,13 @@ class Task:
         played = self.map(play, [(team, part) for team in teams for part in parts])
         return [_joined(played[first : first + len(parts)]) for first in range(0, len(played), len(parts))]
 
-    def play_all(self, teams: Sequence[Team], games: range) -> list[Scores]:
+    def play_all(self, teams: Sequence[Team], games: range) -> list[GameScores]:
         """As `play_each`, for teams that must not fail."""
         played = self.play_each(teams, games)
         for error in played:
             if isinstance(error, Unplayable):
                 raise error
-        return [scores for scores in played if isinstance(scores, Scores)]
+        return [scores for scores in played if isinstance(scores, GameScores)]
 
     def map(self, function: Callable[[T], U], items: Iterable[T]) -> list[U]:
         """On all cores. The function must not call this again."""
@@ -160,12 +160,12 @@ def _capped(rules: Rules, cap: int | None) -> Rules:
     return replace(rules, max_turns=cap or rules.max_turns)
 
 
-def _joined(parts: Sequence[Scores | Unplayable]) -> Scores | Unplayable:
-    played = [part for part in parts if isinstance(part, Scores)]
+def _joined(parts: Sequence[GameScores | Unplayable]) -> GameScores | Unplayable:
+    played = [part for part in parts if isinstance(part, GameScores)]
     if len(played) < len(parts):
         return next(part for part in parts if isinstance(part, Unplayable))
     turns, outcomes, visits = zip(*played, strict=True)
-    return Scores(np.hstack(turns), np.hstack(outcomes), np.sum(visits, axis=0))
+    return GameScores(np.hstack(turns), np.hstack(outcomes), np.sum(visits, axis=0))
 
 
 @dataclass

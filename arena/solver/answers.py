@@ -11,7 +11,7 @@ from arena.entries.blueprint import Blueprint
 from arena.game.compiled.cache import node_loop
 from arena.game.compiled.engine import new_tile, prepare
 from arena.game.compiled.map_tables import tables
-from arena.game.compiled.memory import Memory
+from arena.game.compiled.memory import GameMemory
 from arena.game.compiled.tile import CHARACTER, LANES, allocate
 from arena.game.needs import Needs
 from arena.game.rules import Rules
@@ -59,7 +59,7 @@ class NodeEvaluator:
         inputs = [(self._column(name), np.broadcast_to(known[name], shape).ravel()) for name in reads & known.keys()]
         loop, at, moves = _NODE_LOOP(node_loop(node.loop.source).address), *map(self._column, ("tile.at", "tile.moves"))
         parameters = np.array(node.integers, np.int32), np.array(node.reals, np.float64)
-        memory = Memory([Program((node,), ())], [None])
+        memory = GameMemory([Program((node,), ())], [None])
         memory.give_to(self._records["tile"][0], self._records["me"])
         answers = np.empty(np.prod(shape), np.int16)
         for first in range(0, len(answers), LANES):

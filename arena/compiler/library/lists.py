@@ -147,7 +147,7 @@ class Deque(_Sequence):
         self._changes += 1
 
 
-class Cycle(Stored):
+class Cycling(Stored):
     """`itertools.cycle`, of a list or the like, which nothing has yet advanced."""
 
     def __init__(self, like: Value, scope: Scope) -> None:

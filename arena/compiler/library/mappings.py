@@ -143,7 +143,7 @@ class Dictionary(HashTable):
     __iter__, keys, values, items = HashTable._members, keys, values, items
 
 
-class Tally(Dictionary):
+class CounterOf(Dictionary):
     """A `Counter`."""
 
     def __missing__(self, key: Value) -> int:

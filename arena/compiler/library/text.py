@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from arena.compiler.library.arrays import Array
 from arena.compiler.library.basics import Stored
 from arena.compiler.library.mappings import Dictionary, Set
-from arena.compiler.library.world import Name, Other
+from arena.compiler.library.world import Name, WorldMember
 from arena.compiler.values import (
     Model,
     Number,
@@ -74,7 +74,7 @@ def show(run: Interpreter, value: Value) -> None:
     """Do what `repr` would do besides making text."""
 
     def one(shown: Value) -> None:
-        if isinstance(shown, Other) or (isinstance(shown, View) and shown.role == "target"):
+        if isinstance(shown, WorldMember) or (isinstance(shown, View) and shown.role == "target"):
             run.attribute(shown, "x")
         elif isinstance(shown, Set):
             run.items.iterate(run.call(Set._members, shown), lambda member: show(run, member))

@@ -37,7 +37,7 @@ def field(run: Interpreter, name: str, seat: Value = 0) -> Value:
 
 
 @primitive
-def _shows(run: Interpreter, other: Other) -> Value:
+def _shows(run: Interpreter, other: WorldMember) -> Value:
     """Through the fog."""
     if not run.situation.setting.fog:
         return True
@@ -54,14 +54,14 @@ def _end_unless(run: Interpreter, known: Value) -> None:
 class World(Model):
     noun = "the world"
 
-    def __iter__(self) -> Iterator[Other]:
+    def __iter__(self) -> Iterator[WorldMember]:
         seat = 0
         while seat < field("characters"):
             if field("in play", seat):
-                yield Other(seat)
+                yield WorldMember(seat)
             seat = bounded(seat + 1)
 
-    def get_character(self, name: Value) -> Other:
+    def get_character(self, name: Value) -> WorldMember:
         for character in self:
             if character.name == name:
                 return character
@@ -69,7 +69,7 @@ class World(Model):
 
 
 @dataclass(eq=False)
-class Other(Model):
+class WorldMember(Model):
     """A character that was found in the world."""
 
     noun, is_record = "a character", True
@@ -110,7 +110,7 @@ class Other(Model):
 
 def is_in_line(goal: Value) -> Value:
     """As `me.sees`, without eyes."""
-    return (not is_one_of(goal, Other) or goal.known) and ME.in_line_with(goal)
+    return (not is_one_of(goal, WorldMember) or goal.known) and ME.in_line_with(goal)
 
 
 def cell_of(goal: Value) -> tuple[Value, Value]:
@@ -124,12 +124,12 @@ class Copy(Model):
     noun, is_record, known = "a copy of a character", True, True
     x: int
     y: int
-    board = Other.board
+    board = WorldMember.board
     distance_to, way_to = Character.distance_to, Character.way_to
 
 
 def copy_of(character: Value, /) -> Copy:
-    if not is_one_of(character, View, Other):
+    if not is_one_of(character, View, WorldMember):
         refuse("it copies {}", character)
     character.index  # noqa: B018  (a sighting has none)
     return Copy(character.x, character.y)
@@ -174,8 +174,8 @@ def of_name(run: Interpreter, name: Name, function: Callable[..., Value], *argum
 
 def is_same_character(run: Interpreter, a: Value, b: Value) -> Value:
     """Every look at the world makes new views of the characters, except of `me`."""
-    if isinstance(a, Other) and isinstance(b, Other):
+    if isinstance(a, WorldMember) and isinstance(b, WorldMember):
         run.math.doubt_if(run.math.compare("==", a._seat, b._seat))
         return False
-    other, view = (a, b) if isinstance(a, Other) else (b, a)
+    other, view = (a, b) if isinstance(a, WorldMember) else (b, a)
     return view == ME and run.math.compare("==", other._seat, field.write(run, "my seat"))

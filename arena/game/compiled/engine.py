@@ -14,7 +14,7 @@ from arena.game.compiled.calls import CALL, call_table
 from arena.game.compiled.dealing import deal_cells, deal_keys
 from arena.game.compiled.driver import Records, play_games
 from arena.game.compiled.map_tables import tables
-from arena.game.compiled.memory import Memory
+from arena.game.compiled.memory import GameMemory
 from arena.game.compiled.moves import move_for
 from arena.game.compiled.tile import CHARACTER, LANES, LUCK, TILE, allocate
 from arena.game.compiled.unsure import COLUMNS, UNSETTLED, settled
@@ -144,7 +144,7 @@ class CompiledMatch:
             if self.halt[0] or not tile["in_flight"]:
                 return
 
-    def _memory(self, tile: np.void, everyone: Records) -> Memory | None:
+    def _memory(self, tile: np.void, everyone: Records) -> GameMemory | None:
         contenders, seats = self.matchup.contenders, self.matchup.seats()
         programs = [blueprint.program for _, blueprint in contenders if blueprint.program]
         if not any(tree.has_regions for tree in self.trees):
@@ -153,7 +153,7 @@ class CompiledMatch:
             if (set_up := programs[seat.tree].set_up) and set_up.loop:
                 me["set_up"], me["set_up_node"] = node_loop(set_up.loop.source).address, len(programs[seat.tree].nodes)
         entries = [(seat.is_hunter, contenders[seat.tree].source) for seat in seats]
-        memory = Memory([programs[seat.tree] for seat in seats], entries)
+        memory = GameMemory([programs[seat.tree] for seat in seats], entries)
         memory.give_to(tile, everyone)
         return memory
 

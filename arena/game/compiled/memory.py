@@ -18,7 +18,7 @@ MOST_BYTES = 1 << 28
 PER_GAME = (Scope.OWN, Scope.TEAM, Scope.GAME)
 
 
-class Memory:
+class GameMemory:
     """It must outlive the records that it has been given to, which hold only addresses."""
 
     def __init__(self, programs: Sequence[Program], entries: Sequence[Hashable]) -> None:
