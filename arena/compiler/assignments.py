@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from arena.compiler.attributes import FIELDS
 from arena.compiler.library.arrays import NumpyArray
 from arena.compiler.library.basics import Stored
-from arena.compiler.library.world import Copy, Name, Other
+from arena.compiler.library.world import Copy, Name, WorldMember
 from arena.compiler.shapes import constants_in
 from arena.compiler.values import (
     UNSET,
@@ -157,7 +157,7 @@ class Assignments:
                 return from_fields(type(option), [self._data(field, variable) for field in option])
             if is_number(option) or is_key(option) or type(option) in (Name, Copy):
                 return option
-            if isinstance(option, Other) and variable.scope is Scope.SCRATCH:
+            if isinstance(option, WorldMember) and variable.scope is Scope.SCRATCH:
                 return option
             if isinstance(option, View) and option.role in ("me", "target") and variable.scope is not Scope.TEAM:
                 return option

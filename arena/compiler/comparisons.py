@@ -72,7 +72,7 @@ class Comparisons:
             return self.truth(self.run.call_special(value, "__bool__", "tests"))
         if hasattr(type(value), "__len__"):
             return self.truth(self.run.items.length(value))
-        if isinstance(value, Model) and type(value) not in (world.Other, world.Copy, world.Name):
+        if isinstance(value, Model) and type(value) not in (world.WorldMember, world.Copy, world.Name):
             raise Obstacle(f"it tests {describe(value)}")
         return True
 
@@ -140,7 +140,7 @@ class Comparisons:
                 return other if one else self.math.negate(other)
             if isinstance(one, bool) and not isinstance(other, Number):
                 return one is other
-        if isinstance(a, world.Other) or isinstance(b, world.Other):
+        if isinstance(a, world.WorldMember) or isinstance(b, world.WorldMember):
             return world.is_same_character(self.run, a, b)
         if all(isinstance(each, View) and each.role in ("me", "target") for each in (a, b)):
             return a == b
@@ -160,5 +160,5 @@ def _is_simple(value: Value) -> bool:
 
 def _is_equal_only_to_itself(value: Value) -> bool:
     if isinstance(value, Symbolic | Method):
-        return isinstance(value, View | world.Other)
+        return isinstance(value, View | world.WorldMember)
     return in_class(type(value), "__eq__") is vars(object)["__eq__"]

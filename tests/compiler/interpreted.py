@@ -116,7 +116,7 @@ def as_python(source, lanes):
 @contextmanager
 def loops_in_python(lanes):
     """Within it, the compiled engine may play up to this many games at once."""
-    failures, give_to = [], memory.Memory.give_to
+    failures, give_to = [], memory.GameMemory.give_to
 
     @cache
     def node_loop(source):
@@ -143,7 +143,7 @@ def loops_in_python(lanes):
         with (
             patch.object(calls, "node_loop", node_loop),
             patch.object(engine, "node_loop", node_loop),
-            patch.object(memory.Memory, "give_to", noting_sizes),
+            patch.object(memory.GameMemory, "give_to", noting_sizes),
         ):
             yield
     finally:

@@ -8,7 +8,7 @@ from arena.board.board import Board
 from arena.compiler.program import RAISED, UNSURE
 from arena.entries.blueprint import examine
 from arena.game.compiled.engine import new_tile
-from arena.game.compiled.memory import Memory
+from arena.game.compiled.memory import GameMemory
 from arena.game.compiled.tile import CHARACTER, allocate
 from arena.game.plain.engine import Match
 from arena.game.rules import is_known
@@ -46,7 +46,7 @@ class Root:
         if self.blueprint.program:
             self.node = self.blueprint.program.nodes[0]
             self.loop, self.matchup = as_python(self.node.loop.source, 1), matchup(source, teams=(2, 1), fog=fog)
-            self.memory, self.pair = Memory([self.blueprint.program], [None]), allocate(CHARACTER, 2)
+            self.memory, self.pair = GameMemory([self.blueprint.program], [None]), allocate(CHARACTER, 2)
             self.parameters = np.array(self.node.integers, np.int32), np.array(self.node.reals, np.float64)
 
     def compiled_answer(self, at):
