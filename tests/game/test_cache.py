@@ -56,7 +56,7 @@ def test_without_a_folder_to_write_in_it_compiles_and_leaves_nothing(monkeypatch
 
 
 def test_a_second_run_compiles_nothing(request):
-    ENGINES["compiled"].play(matchup("stalker", "coward"), range(1))
+    ENGINES["compiled"].play(matchup("stalker", "coward", 8, (2, 2)), range(1))
     script = f"""if True:
         import sys
         sys.path.append({str(request.config.rootpath)!r})

@@ -207,18 +207,20 @@ def _sealed(own: Path) -> Iterator[None]:
 def _numba_set_up(own: Path) -> Iterator[None]:
     """Both settings are the whole process's, so they are put back."""
     usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(own)
-    _maximize_bandwidth("true")
+    _widen_loops(True)
     try:
         yield
     finally:
-        _maximize_bandwidth("false")
+        _widen_loops(False)
         numba.config.CACHE_DIR = usual
 
 
-def _maximize_bandwidth(setting: str) -> None:
-    """Without it, one 32-bit value in a loop halves the lanes per instruction for all its 16-bit ones.
+def _widen_loops(on: bool) -> None:
+    """Without the first option, one 32-bit value in a loop halves the lanes per instruction for all its 16-bit ones.
+    The second works on two vectors at once, so that neither waits for the other's results.
 
-    ARM64 has it by default, and is left alone, since an option that was once set never returns to the default.
+    ARM64 has both by default, and is left alone, since an option that was once set never returns to the default.
     """
     if llvmlite.binding.get_process_triple().startswith("x86"):
-        llvmlite.binding.set_option("", f"--vectorizer-maximize-bandwidth={setting}")
+        llvmlite.binding.set_option("", f"--vectorizer-maximize-bandwidth={on:d}")
+        llvmlite.binding.set_option("", f"--force-vector-interleave={2 if on else 0}")

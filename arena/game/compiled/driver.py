@@ -36,7 +36,8 @@ def play_games(tiles: Records, calls: Records, deal: Columns, results: Columns, 
     if not started:
         started = in_flight = min(games, tile.most_in_flight)
         for lane in range(in_flight):
-            _start(tile, deal, uint64(lane), uint64(lane))
+            tile.free[lane] = lane
+        _start(tile, in_flight, deal, 0)
     while in_flight and not halt[0] and not (tile.cursors and load(int64, tile.cursors, 0) > tile.pause_after):
         tile.round += 1
         tile.in_use = (in_flight + LANE_GROUP - 1) & -LANE_GROUP
@@ -49,23 +50,15 @@ def play_games(tiles: Records, calls: Records, deal: Columns, results: Columns, 
             for seat in range(tile.characters):
                 _move(tile, character(tile, seat), calls)
         _advance_clocks(tile)
-        for first in range(tile.in_use - LANE_GROUP, -1, -LANE_GROUP):
-            finished = spent_lanes(tile.stop, first)
-            while finished:
-                last = LANE_GROUP - 1 - int64(leading_zeros(finished))
-                finished ^= uint64(1) << uint64(last)
-                lane = first + last
-                if lane >= in_flight:
-                    continue
-                # An unsigned index spares Numba's check for a negative one, at each of many columns.
-                _collect(tile, uint64(lane), results)
-                if started < games:
-                    _start(tile, deal, uint64(lane), uint64(started))
-                    started += 1
-                else:
-                    # The last games are packed together, so that the loops narrow as the tile empties.
-                    in_flight -= 1
-                    _move_lane(tile, uint64(in_flight), uint64(lane))
+        finished = _list_finished(tile, in_flight)
+        _collect(tile, finished, results)
+        refilled = min(finished, games - started)
+        _start(tile, refilled, deal, started)
+        started += refilled
+        # The last games are packed together, so that the loops narrow as the tile empties.
+        for index in range(refilled, finished):
+            in_flight -= 1
+            _move_lane(tile, uint64(in_flight), tile.free[index])
     tile.started, tile.in_flight = started, in_flight
 
 
@@ -94,22 +87,29 @@ def _move(tile: Tile, me: Player, calls: Records) -> None:
             call_turn_loop(loop, (tile, me, target))
 
 
-@per_lane
-def _start(tile: Tile, deal: Columns, lane: int, game: int) -> None:
+@kernel
+def _start(tile: Tile, count: int, deal: Columns, first_game: int) -> None:
+    """Give a new game to each of the first `count` free lanes."""
     keys, xs, ys = deal
-    tile.game[lane], tile.key0[lane], tile.key1[lane] = game, keys[0, game], keys[1, game]
-    tile.clock[lane], tile.outcome[lane], tile.uncaught[lane] = 0, CAPTURED, tile.characters - tile.wumpuses
-    tile.stop[lane] = min(tile.max_turns, TURNS_PER_ROUND)
+    hunters, stop = tile.characters - tile.wumpuses, min(tile.max_turns, TURNS_PER_ROUND)
+    for index in range(count):
+        # An unsigned index spares Numba's check for a negative one.
+        lane, game = tile.free[uint64(index)], uint64(first_game + index)
+        tile.game[lane], tile.key0[lane], tile.key1[lane] = game, keys[0, game], keys[1, game]
+        tile.clock[lane], tile.outcome[lane], tile.uncaught[lane], tile.stop[lane] = 0, CAPTURED, hunters, stop
     for seat in range(tile.characters):
-        me = character(tile, seat)
-        x, y = me.x[lane], me.y[lane] = xs[seat, game], ys[seat, game]
-        # A column that is never used is left alone, so that it takes no room in the processor's cache.
-        if me.is_hunter:
-            me.capture[lane], me.clock[lane] = NONE, 0
-        if tile.cells:
-            me.word[lane] = look_up(uint32, tile.cells, y * tile.width + x)
-        if me.remembers:
-            me.state[lane], me.state_since[lane], me.seen_turn[lane], me.heading[lane] = 0, 0, 0, SOUTH
+        me, is_hunter = character(tile, seat), seat >= tile.wumpuses
+        cells, width, remembers = tile.cells, tile.width, me.remembers
+        for index in range(count):
+            lane, game = tile.free[uint64(index)], uint64(first_game + index)
+            x, y = me.x[lane], me.y[lane] = xs[uint64(seat), game], ys[uint64(seat), game]
+            # A column that is never used is left alone, so that it takes no room in the processor's cache.
+            if is_hunter:
+                me.capture[lane], me.clock[lane] = NONE, 0
+            if cells:
+                me.word[lane] = look_up(uint32, cells, y * width + x)
+            if remembers:
+                me.state[lane], me.state_since[lane], me.seen_turn[lane], me.heading[lane] = 0, 0, 0, SOUTH
 
 
 @kernel
@@ -125,19 +125,37 @@ def _advance_clocks(tile: Tile) -> None:
             hunter.clock[lane] += TURNS_PER_ROUND * (hunter.capture[lane] == NONE)
 
 
-@per_lane
-def _collect(tile: Tile, lane: int, results: Columns) -> None:
+@kernel
+def _list_finished(tile: Tile, in_flight: int) -> int:
+    """Put their lanes in `tile.free`, the last first, and count them."""
+    count = 0
+    for first in range(tile.in_use - LANE_GROUP, -1, -LANE_GROUP):
+        finished = spent_lanes(tile.stop, first)
+        while finished:
+            last = LANE_GROUP - 1 - int64(leading_zeros(finished))
+            finished ^= uint64(1) << uint64(last)
+            tile.free[uint64(count)] = first + last
+            count += first + last < in_flight
+    return count
+
+
+@kernel
+def _collect(tile: Tile, count: int, results: Columns) -> None:
     turns, outcomes, captors, capture_turns, capture_cells = results
-    game, escaped = uint32(tile.game[lane]), tile.stop[lane] == 0
-    turns[game] = select(escaped, tile.max_turns, tile.clock[lane] - TURNS_PER_ROUND - tile.stop[lane])
-    outcomes[game] = select(escaped, ESCAPED, tile.outcome[lane])
-    for index in range(captors.shape[1]):
-        hunter = character(tile, tile.wumpuses + index)
-        capture = hunter.capture[lane]
-        captors[game, index] = capture >> PHASE_BITS
-        turn = hunter.clock[lane] + (capture & TURNS_PER_ROUND - 1) + 1
-        capture_turns[game, index] = select(capture == NONE, 0, turn)
-        capture_cells[game, index] = select(capture == NONE, NONE, hunter.y[lane] * tile.width + hunter.x[lane])
+    max_turns, width = tile.max_turns, tile.width
+    for index in range(count):
+        lane = tile.free[uint64(index)]
+        game, stop = uint32(tile.game[lane]), tile.stop[lane]
+        turns[game] = select(stop == 0, max_turns, tile.clock[lane] - TURNS_PER_ROUND - stop)
+        outcomes[game] = select(stop == 0, ESCAPED, tile.outcome[lane])
+    for agent in range(captors.shape[1]):
+        hunter = character(tile, tile.wumpuses + agent)
+        for index in range(count):
+            lane = tile.free[uint64(index)]
+            where, capture = (uint32(tile.game[lane]), uint64(agent)), hunter.capture[lane]
+            captors[where] = capture >> PHASE_BITS
+            capture_turns[where] = select(capture == NONE, 0, hunter.clock[lane] + (capture & TURNS_PER_ROUND - 1) + 1)
+            capture_cells[where] = select(capture == NONE, NONE, hunter.y[lane] * width + hunter.x[lane])
 
 
 @kernel

@@ -20,6 +20,7 @@ class Move(NamedTuple):
 def move_for(needs: Needs) -> Move:
     walls, eyes, reads = needs.has_walls, bool(needs.eyes), needs.reads
     aim = {"PREFERS_VIEW": needs.prefers_view, "HAS_EYES": eyes and needs.prefers_view}
+    catch = turn.catch_the_hunter if needs.has_one_opponent else turn.catch
     before = (
         not needs.has_one_opponent and engine_loop(turn.find_nearest, walls, **aim),
         "tile.ally.index" in reads and engine_loop(turn.find_nearest, walls, SEEKS_ALLY=True),
@@ -31,7 +32,7 @@ def move_for(needs: Needs) -> Move:
     after = (
         needs.can_raise and engine_loop(turn.end_in_error),
         needs.is_recorded and engine_loop(turn.record, walls),
-        needs.can_end and (engine_loop(turn.leave, walls) if needs.is_hunter else engine_loop(turn.catch)),
+        needs.can_end and (engine_loop(turn.leave, walls) if needs.is_hunter else engine_loop(catch)),
         engine_loop(turn.step, walls, KEEPS_HEADING=needs.keeps_heading),
     )
     addresses = ([loop.address for loop in loops if loop] for loops in (before, after))

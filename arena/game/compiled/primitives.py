@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import from_dtype, int16, njit, types, uint32
+from numba import from_dtype, int16, int32, njit, types, uint32
 from numba.core import cgutils
 from numba.core.base import BaseContext
 from numba.core.typing import Signature
@@ -130,7 +130,7 @@ overload(randomness.word, jit_options=INLINED, strict=False)(lambda value: lambd
 
 for _function in (
     *(steps.aligned, steps.manhattan, steps.steps_inside, steps.step_of, steps.shift, steps.toward, steps.away),
-    *(eyes.in_cone, eyes.is_clear, walks.in_line, walks.measure_walks, walks.ways),
+    *(eyes.is_clear, walks.in_line, walks.measure_walks, walks.ways),
     *(rules.is_held, rules.catches, rules.leaves),
     rules.remoteness,
     rules.shows_through_fog,
@@ -149,3 +149,4 @@ for _function in (
 # Numba widens all arithmetic to 64 bits, and one wide value in a loop quarters the lanes per instruction.
 _NARROW = dict.fromkeys(rules.pick_step.__code__.co_varnames, int16)
 pick_step = njit(**INLINED, locals=_NARROW)(rules.pick_step)
+in_cone = njit(**INLINED, locals=dict.fromkeys(("ahead_x", "ahead_y", "ahead", "squared"), int32))(eyes.in_cone)

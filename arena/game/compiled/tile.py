@@ -89,6 +89,7 @@ TILE = _record(
         stop="i2",  # the game is played while phase < stop; 0 after the last turn; -(phase + 1) if cut short
         uncaught="i2",
         outcome="i2",
+        free="u2",  # not by lane, but a list of the lanes whose games have just ended
         home="i2",  # the lane in which the game began, by which its arrays are found
         **{name: column.kind for name, column in TILE_COLUMNS.items()},
         game="i4",

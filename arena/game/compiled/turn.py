@@ -6,12 +6,11 @@ Each is compiled by itself, when it is first needed, with the names in capitals 
 from numba import int16, int32, int64
 
 from arena.board.board import EXIT
-from arena.board.eyes import in_cone
 from arena.board.steps import LEAVE, STAY, step_of
 from arena.compiler.program import RAISED, UNSURE
 from arena.game.compiled import open_grid as geometry
 from arena.game.compiled.addresses import load, look_up, store, unaliased
-from arena.game.compiled.primitives import character, lanes, logged_move, per_lane, pick_step, select
+from arena.game.compiled.primitives import character, in_cone, lanes, logged_move, per_lane, pick_step, select
 from arena.game.compiled.tile import IDLE, Player, Tile
 from arena.game.compiled.unsure import UNSETTLED
 from arena.game.matchup import NONE, Outcome
@@ -49,6 +48,7 @@ def find_nearest(tile: Tile, me: Player, _: Player) -> None:
 
 
 def start_deciding(tile: Tile, me: Player, target: Player) -> None:
+    unaliased()
     phase, hold = tile.phase, tile.hold
     for lane in lanes(tile):
         decides = phase < tile.stop[lane]
@@ -66,8 +66,15 @@ def peer_through_fog(tile: Tile, me: Player, target: Player) -> None:
 
 
 def look(tile: Tile, me: Player, target: Player) -> None:
+    """The walls between are looked at one game at a time, so only where all else allows a view."""
+    unaliased()
+    board = geometry.of(tile)
     for lane in lanes(tile):
-        tile.in_view[lane] = tile.at[lane] != IDLE and _sees(tile, me, target, lane)
+        tile.in_view[lane] = (tile.at[lane] != IDLE) & _in_cone(me, target, lane)
+    if HAS_WALLS or tile.fog != NONE:
+        for lane in lanes(tile):
+            if tile.in_view[lane]:
+                tile.in_view[lane] = _is_unobscured(board, tile, me, target, lane)
 
 
 def remember(tile: Tile, me: Player, target: Player) -> None:
@@ -108,8 +115,18 @@ def record(tile: Tile, me: Player, target: Player) -> None:
             move.state = NONE if me.first_state == NONE else me.first_state + me.state[lane]
 
 
+def catch_the_hunter(tile: Tile, me: Player, target: Player) -> None:
+    """With only one, there is none to count."""
+    unaliased()
+    capture, ended = _capture_and_stop(tile, me)
+    for lane in lanes(tile):
+        caught = catches(tile.moves[lane], _together(me, target, lane))
+        target.capture[lane] = select(caught, capture, target.capture[lane])
+        tile.stop[lane] = select(caught, ended, tile.stop[lane])
+
+
 def catch(tile: Tile, me: Player, target: Player) -> None:
-    capture, ended = int16(me.seat * TURNS_PER_ROUND + tile.phase), int16(-(tile.phase + 1))
+    capture, ended = _capture_and_stop(tile, me)
     for seat in range(tile.wumpuses, tile.characters):
         hunter, index = character(tile, seat), int16(seat - tile.wumpuses)
         for lane in lanes(tile):
@@ -140,6 +157,11 @@ def step(tile: Tile, me: Player, _: Player) -> None:
 
 
 @per_lane
+def _capture_and_stop(tile: Tile, me: Player) -> tuple[int, int]:
+    return int16(me.seat * TURNS_PER_ROUND + tile.phase), int16(-(tile.phase + 1))
+
+
+@per_lane
 def _together(me: Player, target: Player, lane: int) -> bool:
     return (me.x[lane] == target.x[lane]) & (me.y[lane] == target.y[lane])
 
@@ -153,11 +175,19 @@ def _shift(board: int, tile: Tile, me: Player, roll: int, lane: int) -> tuple[in
 def _sees(tile: Tile, me: Player, other: Player, lane: int) -> bool:
     if not HAS_EYES:
         return geometry.in_line(me, other, lane)
-    board, x, y, to_x, to_y = geometry.of(tile), me.x[lane], me.y[lane], other.x[lane], other.y[lane]
-    if not in_cone(me.range_squared, me.cosine_squared, me.heading[lane], to_x - x, to_y - y):
-        return False
+    return _in_cone(me, other, lane) and _is_unobscured(geometry.of(tile), tile, me, other, lane)
+
+
+@per_lane
+def _in_cone(me: Player, other: Player, lane: int) -> bool:
+    dx, dy = int16(other.x[lane] - me.x[lane]), int16(other.y[lane] - me.y[lane])
+    return in_cone(me.range_squared, me.cosine_squared, me.heading[lane], dx, dy)
+
+
+@per_lane
+def _is_unobscured(board: int, tile: Tile, me: Player, other: Player, lane: int) -> bool:
     if tile.fog != NONE and not shows_through_fog(
         geometry.in_line(me, other, lane), geometry.distance(board, me, other, lane, True), tile.fog
     ):
         return False
-    return geometry.is_clear(board, x, y, to_x, to_y)
+    return geometry.is_clear(board, me.x[lane], me.y[lane], other.x[lane], other.y[lane])
