@@ -59,7 +59,7 @@ def is_known(board: Board, fog: int | None, x: int, y: int, to_x: int, to_y: int
 
 def sees(board: Board, fog: int | None, eyes: Eyes | None, heading: int, x: int, y: int, to_x: int, to_y: int) -> bool:
     """Whether a cell is in view. The target's, if so, becomes the character's sighting."""
-    return in_view(board, eyes, heading, x, y, to_x, to_y) and is_known(board, eyes and fog, x, y, to_x, to_y)
+    return in_view(board, eyes, heading, x, y, to_x, to_y) and (not eyes or is_known(board, fog, x, y, to_x, to_y))
 
 
 def catches(moves: int, together: bool) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 
 from arena.board.board import Board
-from arena.board.walled import require_memory
+from arena.board.walled import Walled, require_memory
 from arena.game.matchup import Matchup
 from arena.game.needs import pair_tables
 from arena.progress import Progress
@@ -19,6 +19,7 @@ from arena.settings.manifest import Manifest
 from arena.settings.request import Request
 
 COMPILING = "Compiling the engine and the nodes. This is done once, and later runs start at once."
+CELLS_SLOW_TO_MEASURE = 10_000
 
 
 @contextmanager
@@ -32,7 +33,7 @@ def ready_to_play(request: Request, progress: Progress) -> Iterator[tuple[Manife
         workers.on_slow = SlowEntries(lineup.manifest, options.workers, progress)
         matchups = {key: lineup.matchup(key) for key in lineup.manifest.matchups}
         schedule = Schedule(matchups, lineup.settings, options.engine)
-        _require_memory(matchups.values(), options.engine)
+        _check_maps(matchups.values(), options.engine, progress)
         for note in lineup.notes(compiling=options.engine == "auto"):
             progress.note(note)
         executor: Executor = local
@@ -50,9 +51,12 @@ def ready_to_play(request: Request, progress: Progress) -> Iterator[tuple[Manife
         yield lineup.manifest, Pipeline(schedule, executor)
 
 
-def _require_memory(matchups: Iterable[Matchup], engine: str) -> None:
+def _check_maps(matchups: Iterable[Matchup], engine: str, progress: Progress) -> None:
     tables: dict[Board, set[str]] = defaultdict(set)
     for matchup in matchups:
         tables[matchup.board] |= pair_tables(matchup, compiled=engine == "auto" and matchup.is_compiled)
     for board, names in tables.items():
         require_memory(board, names)
+        is_built = not isinstance(board, Walled) or all(board.table_path(name).exists() for name in names)
+        if board.floor_count >= CELLS_SLOW_TO_MEASURE and not is_built:
+            progress.note(f"Measuring every walk on {board}. This is done once, and can take a minute.")

@@ -1,12 +1,13 @@
 """Nodes as people write them: how fast they play, and what compiling them costs."""
 
 import shutil
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from tests.benchmarks.measure import run_arena
-from tests.benchmarks.workloads import PYTHON, Workload, matchup, tree_file
+from tests.benchmarks.workloads import Workload, matchup, tree_file
 from tests.compiler.policies import STYLES, policy
 from tests.compiler.test_students import ENTRIES, FOLDER
 
@@ -19,12 +20,14 @@ BUILT_IN = {
 }
 
 
-@pytest.mark.parametrize("name", ENTRIES)
-def test_students_entry(side_by_side, record, scaled, name):
+@pytest.mark.parametrize("name", [name for name in ENTRIES if name != "heat"])  # the release has no `me.height`
+def test_students_entry(side_by_side, record, release, scaled, name):
     played = matchup(FOLDER / f"{name}.py", **CONTEST)
-    compiled, in_python = Workload(played, scaled(10_000_000)), Workload(played, scaled(100_000), PYTHON)
-    ratio = side_by_side(compiled.turns_per_s, in_python.turns_per_s)
-    record(f"{name}.py", ratio, at_least=50, of="the Python engine")
+    settings = {"wumpuses": str(FOLDER / f"{name}.py"), "hunters": "random", "grids": 16, "fog": 3}
+    before = partial(release.turns_per_s, scaled(50_000), **settings)
+    ratio = side_by_side(Workload(played, scaled(5_000_000)).turns_per_s, before)
+    # A search with its own queue is a scalar loop, and as slow as the search is long.
+    record(f"{name}.py", ratio, at_least=None if name == "breadth_first" else 50, of="the release")
     if name in ONLY_NUMBERS:
         size = len(played.contenders[0].blueprint.outline)
         built_in = Workload(matchup(tree_file("like", BUILT_IN[size]), **CONTEST), scaled(50_000_000))

@@ -55,9 +55,9 @@ def test_against_c(side_by_side, record, scaled, map_peer, side, room, wumpus):
 
 
 @pytest.mark.all_cores
-def test_what_a_new_map_adds_to_a_run(record):
+def test_what_a_new_map_adds_to_a_run(benchmark, record):
     command = "tournament", "-w", "chaser", "-H", "coward", "--games", 1000
-    run_arena(*command, "--map", rooms(53, 8))
+    benchmark.pedantic(run_arena, (*command, "--map", rooms(53, 8)))
     on_grid = min(run_arena(*command, "--grid", 53).seconds for _ in range(3))
     on_map = min(run_arena(*command, "--map", rooms(53, 8, random.random())).seconds for _ in range(3))
     record("a new map of 2,300 floor cells, added to a run", on_map - on_grid, at_most=0.5, of="a second")

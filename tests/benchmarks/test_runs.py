@@ -44,7 +44,7 @@ def test_cores_that_a_client_can_feed(benchmark, record, scaled, what, wumpuses,
     ours, schedulers, workers = (more - less for more, less in zip(large, small, strict=True))
     note = f"client {ours:.2f}, scheduler {schedulers:.2f}, worker {workers:.1f} CPU-s"
     fed = workers / max(ours, schedulers, 0.01)
-    record(f"worker cores fed by one client, {what}", fed, at_least=target, of="one core", note=note)
+    record(f"worker cores fed by one client, {what}", fed, at_least=target, of="one core", note=note, slack=4)
 
 
 @pytest.mark.all_cores

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Generator, MutableSequence, Sequence
 from contextlib import suppress
-from functools import lru_cache
 from typing import Protocol
 
 from arena.board.steps import ANY_STEP, SOUTH, step_of
@@ -56,7 +55,6 @@ class Game:
         """Whose decision is next; or once the game is over, who ended it with an error."""
         self.outcome: Outcome | None = None
         self.error: BaseException | None = None
-        self._open_steps = lru_cache(maxsize=4096)(self.board.open_steps)
         self._pauses = True
 
     def start(self, cells: Sequence[tuple[int, int]], turn: int = 1, heading: int = SOUTH) -> None:
@@ -98,7 +96,8 @@ class Game:
         return ERRORS[piece.is_hunter]
 
     def _turns(self) -> Generator[None, int | None, Outcome]:
-        visitor, activity, open_steps, in_teams = self.visitor, self.activity, self._open_steps, len(self.pieces) > 2
+        visitor, activity, in_teams = self.visitor, self.activity, len(self.pieces) > 2
+        open_steps = self.board.open_steps_by_row
         # A capture takes the hunter out of this list, always before its own move comes.
         playing, first = list(self.pieces), self.turn
         for turn in range(first, self.rules.max_turns + 1):
@@ -126,7 +125,7 @@ class Game:
                         moves = piece.walker.decide()
                     except BaseException as error:
                         return self._fail(piece, error)
-                dx, dy, step = _STEPS[moves & open_steps(x, y)][piece.rolls[moment]]
+                dx, dy, step = _STEPS[moves & open_steps[y][x]][piece.rolls[moment]]
                 if step:
                     seen = piece.public
                     piece.x = seen["x"] = x + dx
