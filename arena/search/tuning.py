@@ -17,7 +17,9 @@ FEW_SETTINGS = 64
 RUNG_GROWTH = 4
 FIRST_GAMES = {True: 512, False: 32}
 MOST_MOVES = {True: 200_000_000, False: 5_000_000}
-"""For one setting. Both go by whether it is compiled."""
+"""For one setting."""
+LATTICE_POINTS = {True: 512, False: 32}
+"""The last resort for a target. All three go by whether the entry is compiled."""
 FINEST = 1 / 128
 """The smallest random step, as a share of a range."""
 MOST_SECANT_STEPS = 24
@@ -58,7 +60,8 @@ class Tuner:
             rivals = response.admit(self._around(radius))
         if not response.allowance.is_late:
             self._race(list(response.values), self.games_needed(self.best))
-            if target is not None:
+            if target is not None and not self._reach(target) and self._is_straddled(target):
+                self._race([*response.values, *response.admit(self._lattice())], self.games_needed(self.best))
                 self._reach(target)
         return self.best
 
@@ -143,6 +146,15 @@ class Tuner:
             else:
                 break
         return False
+
+    def _is_straddled(self, target: float) -> bool:
+        """Whether the best misses it, though there are settings on both sides: the response has steps."""
+        means, missed = list(map(self.response.mean, self.response.values)), self._loss(self.best)
+        return missed > tolerance(self.response.figure, target) / 2 and min(means) < target < max(means)
+
+    def _lattice(self) -> Iterator[Point]:
+        side = int(LATTICE_POINTS[self.compiles] ** (1 / len(self.dimensions)))
+        return product(*(each.spread(side) for each in self.dimensions)) if side > 1 else iter(())
 
     def _first_points(self) -> Iterator[Point]:
         """The corners, which bracket most targets, and a Latin hypercube."""

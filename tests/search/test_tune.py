@@ -44,6 +44,12 @@ def test_tuned_rates_agree_with_the_solver(write, seed):
     assert list(exact(tuned).capture_rate) == pytest.approx(targets, abs=0.01)
 
 
+def test_a_target_on_a_narrow_step_of_the_response_is_found():
+    """From 179° to 180° the rate drops from 0.74 to 0.61, unless the guard has hardly any patience."""
+    entry, settings = "guard(patience=1..20, angle=30..360)", {"maps": "vault", "hunters": "thief"}
+    assert arena.tune(entry, target={"exit_rate": [0.7]}, **settings).reached
+
+
 def test_a_hunter_is_tuned_to_a_number_of_turns():
     tuned = arena.tune("coward(slip=0.0..1.0)", wumpuses="standard", target="mean_turns=15,20", **SMALL)
     assert list(exact(tuned, "hunters", wumpuses="standard").mean_turns) == pytest.approx([15, 20], rel=0.01)
