@@ -54,6 +54,12 @@ def pinned(request):
 
 
 @pytest.fixture(autouse=True)
+def with_bytecode(monkeypatch):
+    """As in any installed package. Otherwise every command would compile the arena's own Python again."""
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+
+
+@pytest.fixture(autouse=True)
 def no_runs_left_behind(tmp_path):
     """Some are gigabytes, and pytest would keep them."""
     yield
