@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from arena.board.steps import aligned, away, manhattan, steps_inside, toward
+from arena.board.steps import EAST, NORTH, SOUTH, WEST, aligned, away, manhattan, room_inside, toward
 from arena.errors import InputError
 from arena.files import File
 from arena.text import counted
@@ -111,7 +111,8 @@ class Board:
         return 0 <= x < self.width and 0 <= y < self.height
 
     def open_steps(self, x: float, y: float) -> int:
-        return steps_inside(x, y, self.width - 1)
+        north, south, east, west = room_inside(x, y, self.width - 1)
+        return NORTH * (north > 0) | SOUTH * (south > 0) | EAST * (east > 0) | WEST * (west > 0)
 
     @cached_property
     def open_steps_by_row(self) -> list[bytes]:

@@ -34,9 +34,9 @@ def aligned(dx: float, dy: float) -> bool:
     return (dx == 0) | (dy == 0)
 
 
-def steps_inside(x: float, y: float, edge: int) -> int:
-    """The steps that stay on an open grid. `edge` is its last row and column."""
-    return NORTH * (y > 0) | SOUTH * (y < edge) | EAST * (x < edge) | WEST * (x > 0)
+def room_inside(x: float, y: float, edge: int) -> tuple[float, float, float, float]:
+    """To the north, south, east and west, on an open grid. `edge` is its last row and column."""
+    return y, edge - y, edge - x, x
 
 
 def shift(step: int) -> tuple[int, int]:

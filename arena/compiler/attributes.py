@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from arena.compiler.containers import MODELS
 from arena.compiler.library import chance, mappings, sequences, text, world
+from arena.compiler.situation import RECORDS
 from arena.compiler.values import (
     UNSET,
     Builtin,
@@ -29,7 +30,7 @@ from arena.compiler.values import (
 )
 from arena.compiler.variables import Variable
 from arena.trees.nodes import derived
-from arena.world import Sighting
+from arena.world import Character, Sighting
 
 if TYPE_CHECKING:
     from arena.compiler.interpreter import Interpreter
@@ -139,6 +140,8 @@ class Attributes:
             return chance.generator(self.run, None) if name == "rng" else world.World()
         if view.role in ("me", "target", "ally") and name == "name":
             return world.name_of(self.run, view)
+        if name == "open_steps" and view.role in RECORDS:
+            return self.run.call(vars(Character)[name].fget, view)
         return self.run.situation.read(view, name)
 
     def _of_model(self, model: Model, name: str) -> Value:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 LONGEST_WALK = 2**16 - 1
 MARK_CODES = 128
-QUESTIONS = ("is_floor", "distance", "in_line", "way", "way_out")
+QUESTIONS = ("is_floor", "distance", "in_line", "way", "way_out", "open_steps")
 
 
 class Geometry:
@@ -27,7 +27,7 @@ class Geometry:
     def read(self, attribute: str) -> Value:
         if attribute in QUESTIONS and not self.has_walls:
             return Method(getattr(Board, attribute), View("board"))
-        if attribute in (*QUESTIONS, "open_steps") or (attribute == "passage_steps" and self.has_walls):
+        if attribute in QUESTIONS or (attribute == "passage_steps" and self.has_walls):
             return Builtin(getattr(self, attribute))
         match attribute:
             case "has_walls":
@@ -44,9 +44,7 @@ class Geometry:
     def open_steps(self, x: Value, y: Value) -> Value:
         if not self._is_sure(x, y):
             raise Obstacle("it asks for the open steps of a cell that may not be floor")
-        if self.has_walls:
-            return self._call("walls.steps_of", self._word(x, y), high=ANY_STEP)
-        return self._call("steps.steps_inside", x, y, self.math.binary("-", self.read("grid"), 1), high=ANY_STEP)
+        return self._call("walls.steps_of", self._word(x, y), high=ANY_STEP)
 
     def passage_steps(self, x: Value, y: Value) -> Value:
         self.open_steps(x, y)

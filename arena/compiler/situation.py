@@ -98,7 +98,7 @@ class Situation:
     def read(self, view: View, attribute: str) -> Value:
         math, role = self.math, view.role
         math.raise_if(math.negate(view.present))
-        if role == "target" and attribute in ("x", "y", "open_steps"):
+        if role == "target" and attribute in ("x", "y"):
             math.blind_if(math.negate(self._known()))
         if role == "board":
             return self.geometry.read(attribute)
@@ -117,8 +117,6 @@ class Situation:
                     return View("board")
                 case "grid" | "width" | "height":
                     return self.scalar(attribute, MIN_GRID - 1, self.setting.longest_side)
-                case "open_steps":
-                    return self.geometry.open_steps(*self._cell(role))
                 case _ if attribute in METHODS:
                     return Method(getattr(Character, attribute), view)
         if role == "me":

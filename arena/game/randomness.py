@@ -23,6 +23,10 @@ def word(value: Any) -> Any:
     return value & 0xFFFFFFFF
 
 
+def half_word(value: Any) -> Any:
+    return value & 0xFFFF
+
+
 def _mix(a: Any, b: Any, rotation: int) -> tuple[Any, Any]:
     a = word(a + b)
     return a, word(word(word(b << rotation) | word(b >> 32 - rotation)) ^ a)
@@ -55,12 +59,20 @@ def step_words(key0: Any, key1: Any, round_: Any, agent: int) -> tuple[Any, Any]
     return threefry(key0, key1, round_, word(STEP_STREAM << 16 | agent))
 
 
-def step_rolls(step_word: Any) -> tuple[Any, Any, Any, Any]:
-    """A roll for each turn of a round: the first digits, in base ROLLS, of the word's upper 28 bits as a fraction."""
-    first = word(word(step_word >> 4) * ROLLS)
-    second = word(word(first & 0xFFFFFFF) * ROLLS)
-    third = word(word(second & 0xFFFFFFF) * ROLLS)
-    return first >> 28, second >> 28, third >> 28, word(word(third & 0xFFFFFFF) * ROLLS) >> 28
+def step_fraction(step_word: Any) -> Any:
+    """A round's rolls are the first four digits, in base ROLLS, of the word's upper 28 bits as a fraction.
+
+    This is a fraction of 16 bits that starts with the same four digits.
+    """
+    ninefold = word(word(step_word >> 4) * 9)
+    digits = half_word(word(ninefold + word(ninefold >> 3)) >> 17)  # times ROLLS**4 / 2**28, without overflow
+    return half_word(half_word(digits * 3) + half_word(word(word(digits) * 10519) >> 16) + 1)  # times 2**16 / ROLLS**4
+
+
+def step_rolls(step_word: Any) -> list[Any]:
+    """One for each turn of the round."""
+    fraction = step_fraction(step_word)
+    return [half_word(fraction * ROLLS**phase) * ROLLS >> 16 for phase in range(TURNS_PER_ROUND)]
 
 
 def draw_luck(key0: Any, key1: Any, round_: Any, who: int, stream: int) -> tuple[Any, Any, Any, Any]:

@@ -12,7 +12,7 @@ from arena import validate
 from arena.board.board import Board
 from arena.board.eyes import Eyes, in_view
 from arena.board.steps import GRAB, LEAVE
-from arena.game.randomness import ROLLS
+from arena.game.randomness import ROLLS, half_word, word
 from arena.limits import MAX_TURNS
 
 RULES_VERSION = 1
@@ -70,18 +70,23 @@ def leaves(moves: int, on_exit: bool) -> bool:
     return (moves == LEAVE) & on_exit
 
 
-def pick_step(offered: int, roll: int) -> tuple[int, int]:
-    """One of the offered steps, as (dx, dy), picked uniformly by a roll below ROLLS; (0, 0) if there is none."""
-    to_north = offered & 1
-    to_south = to_north + (offered >> 1 & 1)
-    to_east = to_south + (offered >> 2 & 1)
-    count = to_east + (offered >> 3 & 1)
-    scaled = roll * count * 43  # 43 / 512 is near enough to 1 / ROLLS, and needs no division
-    pick = scaled >> 9
+def pick_step(offered: int, room: tuple[int, int, int, int], fraction: int) -> tuple[int, int]:
+    """One of the offered steps that there is room for, as (dx, dy); (0, 0) if there is none.
+
+    `room` is to the north, south, east and west. The steps share the range of `fraction`, 16 bits, equally.
+    """
+    to_north = min(half_word(offered & 1), room[0])
+    to_south = to_north + min(half_word(offered >> 1 & 1), room[1])
+    to_east = to_south + min(half_word(offered >> 2 & 1), room[2])
+    count = to_east + min(half_word(offered >> 3 & 1), room[3])
+    pick = word(word(fraction) * word(half_word(count))) >> 16
     dx = 2 * (pick < to_east) - (pick < to_south) - (pick < count)
     dy = (pick < to_south) - 2 * (pick < to_north)
     return dx, dy
 
 
-STEP_BY_ROLL = tuple(tuple(pick_step(offered, roll) for roll in range(ROLLS)) for offered in range(16))
+STEP_BY_ROLL = tuple(
+    tuple(pick_step(offered, (1, 1, 1, 1), (2 * roll + 1) * 2**15 // ROLLS) for roll in range(ROLLS))
+    for offered in range(16)
+)
 """`pick_step` as a table."""

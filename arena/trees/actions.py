@@ -134,8 +134,8 @@ class CutOff(ActionNode):
         me, target, ally = self.me, self.target, self.me.ally
         if ally is None:
             return me.way_to(target)
-        # Every open step either shortens a walk or lengthens it. Without walls, one that shortens it is open.
-        closer = (me.open_steps if me.board.has_walls else ANY_STEP) & ~me.way_from(target)
+        # Every open step either shortens a walk or lengthens it.
+        closer = me.open_steps & ~me.way_from(target)
         ally_closes_x = abs(target.x - ally.x) >= abs(target.y - ally.y)
         return closer & (NORTH | SOUTH if ally_closes_x else EAST | WEST) or closer
 

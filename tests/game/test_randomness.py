@@ -8,8 +8,8 @@ from scipy.stats import chisquare
 from arena.board.steps import EAST, NORTH, SOUTH, WEST
 from arena.game import randomness
 from arena.game.dealing import deal
-from arena.game.randomness import DRAW_BITS, ROLLS, cuts, draw_luck, game_key, step_rolls, step_words
-from arena.game.rules import STEP_BY_ROLL
+from arena.game.randomness import DRAW_BITS, ROLLS, cuts, draw_luck, game_key, step_fraction, step_rolls, step_words
+from arena.game.rules import STEP_BY_ROLL, pick_step
 from tests.game import naive
 from tests.game.harness import ENGINES, matchup, rows, source
 
@@ -59,6 +59,15 @@ def test_a_blocks_four_rolls_share_out_all_words_evenly():
     for steps in 2, 3, 4:
         picks = shares.reshape(len(shares), steps, -1).sum(axis=2)
         assert np.abs(picks / picks.sum(axis=1, keepdims=True) - 1 / steps).max() < 2**-16
+
+
+@pytest.mark.parametrize("offered", [NORTH | WEST, NORTH | SOUTH | EAST, NORTH | SOUTH | EAST | WEST])
+def test_a_rounds_fraction_picks_as_its_rolls_do(offered):
+    words = (-(-np.arange(ROLLS**4) * 2**28 // ROLLS**4) * 16).astype(np.uint32)
+    for phase, rolls in enumerate(step_rolls(words)):
+        fractions = (step_fraction(words) * ROLLS**phase % 2**16).tolist()
+        picked = [pick_step(offered, (1, 1, 1, 1), fraction) for fraction in fractions]
+        assert picked == [STEP_BY_ROLL[offered][roll] for roll in rolls]
 
 
 def test_rolls_are_independent_across_turns_roles_characters_games_and_seeds():

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from numba import int16, int32, uint16
 
 from arena.game.compiled.luck import stream_of
-from arena.game.compiled.primitives import kernel, lanes, opaque, select
+from arena.game.compiled.primitives import lanes, opaque, per_lane, select
 from arena.game.compiled.tile import Player, Record, Tile
 
 TIED = -4
@@ -18,25 +18,25 @@ KEEPS_STATE_SINCE = False
 
 def draw(tile: Tile, me: Player, _: Player, integers: Sequence[int], reals: object, node: int) -> int:
     """The lower bits of a draw matter in one game of 32,768, so they are drawn only then."""
-    to, otherwise, games = int16(integers[0]), int16(integers[1]), int16(0)
-    for lane in lanes(tile):
-        games = int16(games + (tile.at[lane] == node))
-    if games:
-        upper = stream_of(tile, me, integers[2])
-        if _split(tile, node, upper, uint16(1), uint16(integers[3]), to, int16(TIED), otherwise):
-            lower = stream_of(tile, me, integers[4])
-            _split(tile, int16(TIED), lower, uint16(0), uint16(integers[5]), to, otherwise, otherwise)
+    to, otherwise = int16(integers[0]), int16(integers[1])
+    upper = stream_of(tile, me, integers[2])
+    games, ties = _split(tile, node, upper, 1, uint16(integers[3]), to, int16(TIED), otherwise)
+    if ties:
+        lower = stream_of(tile, me, integers[4])
+        _split(tile, int16(TIED), lower, 0, uint16(integers[5]), to, otherwise, otherwise)
     return games
 
 
-@kernel
-def _split(tile: Tile, node: int, stream: Record, shift: int, cut: int, below: int, equal: int, above: int) -> int:
-    ties, bits = int16(0), stream.turns[tile.phase]
+@per_lane
+def _split(
+    tile: Tile, node: int, stream: Record, shift: int, cut: int, below: int, equal: int, above: int
+) -> tuple[int, int]:
+    games, ties, bits = int16(0), int16(0), stream.turns[tile.phase]
     for lane in lanes(tile):
-        here, drawn = tile.at[lane] == node, select(shift == 1, uint16(bits[lane] >> 1), bits[lane])
+        here, drawn = tile.at[lane] == node, uint16(bits[lane] >> shift)
         tile.at[lane] = select(here, select(drawn < cut, below, select(drawn == cut, equal, above)), tile.at[lane])
-        ties = int16(ties + (here & (drawn == cut)))
-    return ties
+        games, ties = int16(games + here), int16(ties + (here & (drawn == cut)))
+    return games, ties
 
 
 def jump(tile: Tile, me: Player, _: Player, integers: Sequence[int], reals: object, node: int) -> int:

@@ -15,10 +15,10 @@ from arena.trees.layout import Way
 
 BETWEEN_STATES = -3
 """Where in its tree a game is once it has picked a state, until that state's subtree takes it up."""
-CALL = np.dtype(
-    [(name, "i8") for name in ("loop", "node", "integers", "reals", "skip", "visits", "fogged", "timed", "ticks")]
-)
-"""`skip` is how many calls to pass over if no game is at the node: those of its subtree.
+_FIELDS = "loop", "node", "integers", "reals", "skip", "was_idle", "visits", "fogged", "timed", "ticks"
+CALL = np.dtype([(name, "i8") for name in _FIELDS])
+"""`skip` is how many calls to pass over if no game is at the node: those of its subtree. A call that `was_idle` last
+time is made only once a quick look has found a game there.
 
 The last two are kept only if the tile `is_timed`: how often the call was made, and how long that took.
 """
@@ -67,7 +67,7 @@ def call_table(program: Program, keeps_state_since: bool) -> CallTable:
     reals = np.array([value for call in calls for value in call.reals], np.float64)
     rows, integers_at, reals_at = [], integers.ctypes.data, reals.ctypes.data
     for call in calls:
-        rows.append((call.loop.address, call.node, integers_at, reals_at, 0, 0, 0, 0, 0))
+        rows.append((call.loop.address, call.node, integers_at, reals_at, 0, 0, 0, 0, 0, 0))
         integers_at += len(call.integers) * integers.itemsize
         reals_at += len(call.reals) * reals.itemsize
     table = np.array(rows, CALL)

@@ -2,7 +2,7 @@
 
 import numpy as np
 from numba import int16, int32, int64, uint32, uint64
-from numba.cpython.unsafe.numbers import leading_zeros
+from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
 from arena.board.steps import SOUTH
@@ -15,9 +15,9 @@ from arena.game.compiled.primitives import (
     character,
     kernel,
     lanes,
+    lanes_where,
     per_lane,
     select,
-    spent_lanes,
     ticks,
 )
 from arena.game.compiled.tile import LANE_GROUP, Player, Tile
@@ -56,7 +56,7 @@ def play_games(tiles: Records, calls: Records, deal: Columns, results: Columns, 
         _start(tile, refilled, deal, started)
         started += refilled
         # The last games are packed together, so that the loops narrow as the tile empties.
-        for index in range(refilled, finished):
+        for index in range(finished - 1, refilled - 1, -1):
             in_flight -= 1
             _move_lane(tile, uint64(in_flight), tile.free[index])
     tile.started, tile.in_flight = started, in_flight
@@ -72,6 +72,9 @@ def _move(tile: Tile, me: Player, calls: Records) -> None:
     index = me.first_call
     while index < me.end_call:
         call, tile.fogged = calls[index], 0
+        if call.was_idle and not _is_reached(tile, call.node):
+            index += 1 + call.skip
+            continue
         began = ticks() if tile.is_timed else 0
         games = call_node_loop(
             call.loop, (tile, me, target, uint64(call.integers), uint64(call.reals), int16(call.node))
@@ -80,11 +83,20 @@ def _move(tile: Tile, me: Player, calls: Records) -> None:
             call.ticks += ticks() - began
             call.timed += 1
         call.visits += games
+        call.was_idle = games == 0
         call.fogged += tile.fogged
         index += 1 if games else 1 + call.skip
     for loop in me.after_walk:
         if loop:
             call_turn_loop(loop, (tile, me, target))
+
+
+@per_lane
+def _is_reached(tile: Tile, node: int) -> bool:
+    found = uint64(0)
+    for first in range(0, tile.in_use, LANE_GROUP):
+        found |= lanes_where(tile.at, first, "==", node)
+    return found != 0
 
 
 @kernel
@@ -127,16 +139,16 @@ def _advance_clocks(tile: Tile) -> None:
 
 @kernel
 def _list_finished(tile: Tile, in_flight: int) -> int:
-    """Put their lanes in `tile.free`, the last first, and count them."""
+    """Put their lanes in `tile.free`, in order, and count them."""
     count = 0
-    for first in range(tile.in_use - LANE_GROUP, -1, -LANE_GROUP):
-        finished = spent_lanes(tile.stop, first)
+    for first in range(0, tile.in_use, LANE_GROUP):
+        finished = lanes_where(tile.stop, first, "<=", 0)
         while finished:
-            last = LANE_GROUP - 1 - int64(leading_zeros(finished))
-            finished ^= uint64(1) << uint64(last)
-            tile.free[uint64(count)] = first + last
-            count += first + last < in_flight
-    return count
+            for _ in range(8):  # whether or not there are so many, since a branch on each would be mispredicted
+                tile.free[uint64(count)] = first + int64(trailing_zeros(finished))
+                count += finished != 0
+                finished &= finished - uint64(1)
+    return count - (tile.in_use - in_flight)
 
 
 @kernel

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from arena.game.compiled.primitives import character, kept_stream, kernel, lanes, per_lane
 from arena.game.compiled.tile import Player, Record, Tile
-from arena.game.randomness import TURNS_PER_ROUND, draw_luck, step_rolls, step_words
+from arena.game.randomness import TURNS_PER_ROUND, draw_luck, step_fraction, step_words
 
 
 @kernel
@@ -18,8 +18,7 @@ def draw_steps(tile: Tile) -> None:
         hunter = character(tile, wumpuses + agent) if agent < hunters else tile.target
         for lane in lanes(tile):
             for_wumpus, for_hunter = step_words(tile.key0[lane], tile.key1[lane], _round(tile, lane), agent)
-            _keep(wumpus.rolls, lane, step_rolls(for_wumpus))
-            _keep(hunter.rolls, lane, step_rolls(for_hunter))
+            wumpus.fraction[lane], hunter.fraction[lane] = step_fraction(for_wumpus), step_fraction(for_hunter)
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 from numba import int16, uint16
 
-from arena.board.steps import aligned, manhattan, steps_inside
+from arena.board.steps import aligned, manhattan, room_inside
 from arena.game.compiled.primitives import per_lane
 from arena.game.compiled.tile import Player, Tile
 from arena.limits import MAX_GRID
@@ -28,8 +28,9 @@ def distance(board: int, me: Player, other: Player, lane: int, wanted: bool) -> 
 
 
 @per_lane
-def open_steps(board: int, me: Player, lane: int) -> int:
-    return int16(steps_inside(me.x[lane], me.y[lane], board))
+def room(board: int, me: Player, lane: int) -> tuple[int, int, int, int]:
+    north, south, east, west = room_inside(me.x[lane], me.y[lane], board)
+    return uint16(north), uint16(south), uint16(east), uint16(west)
 
 
 @per_lane

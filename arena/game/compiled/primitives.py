@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import from_dtype, int16, int32, njit, types, uint32
+from numba import from_dtype, int16, int32, njit, types, uint16, uint32
 from numba.core import cgutils
 from numba.core.base import BaseContext
 from numba.core.typing import Signature
@@ -78,19 +78,21 @@ def c_function(_: object, name: types.StringLiteral, arguments: types.UniTuple) 
     return types.float64(name, arguments), generate
 
 
-@intrinsic
-def spent_lanes(_: object, column: types.Type, first: types.Type) -> Typed:
-    """One bit for each of the LANE_GROUP lanes from `first`, set where the column is 0 or less."""
+@intrinsic(prefer_literal=True)
+def lanes_where(
+    _: object, column: types.Type, first: types.Type, test: types.StringLiteral, value: types.Type
+) -> Typed:
+    """One bit for each of the LANE_GROUP lanes from `first`, set where the column is, say, "<=" the value."""
 
-    def generate(
-        context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Sequence[ir.Value]
-    ) -> ir.Value:
-        group = ir.VectorType(ir.IntType(16), LANE_GROUP)
+    def generate(context: BaseContext, builder: ir.IRBuilder, _: object, values: Sequence[ir.Value]) -> ir.Value:
+        group, places = (ir.VectorType(ir.IntType(bits), LANE_GROUP) for bits in (16, 32))
         start = builder.gep(context.make_array(column)(context, builder, values[0]).data, [values[1]])
         lanes = builder.load(builder.bitcast(start, group.as_pointer()), align=2)
-        return builder.bitcast(builder.icmp_signed("<=", lanes, group(None)), ir.IntType(LANE_GROUP))
+        in_first = builder.insert_element(group(None), values[3], places.element(0))
+        in_all = builder.shuffle_vector(in_first, in_first, places(None))
+        return builder.bitcast(builder.icmp_signed(test.literal_value, lanes, in_all), ir.IntType(LANE_GROUP))
 
-    return types.uint64(column, types.intp), generate
+    return types.uint64(column, types.intp, test, int16), generate
 
 
 def _caller(signature: Signature) -> Any:
@@ -126,10 +128,11 @@ character, kept_stream, logged_move = _indexer(CHARACTER, "everyone"), _indexer(
 fresh_region = _indexer(FRESH, "fresh")
 
 overload(randomness.word, jit_options=INLINED, strict=False)(lambda value: lambda value: uint32(value))
+overload(randomness.half_word, jit_options=INLINED, strict=False)(lambda value: lambda value: uint16(value))
 
 
 for _function in (
-    *(steps.aligned, steps.manhattan, steps.steps_inside, steps.step_of, steps.shift, steps.toward, steps.away),
+    *(steps.aligned, steps.manhattan, steps.room_inside, steps.step_of, steps.shift, steps.toward, steps.away),
     *(eyes.is_clear, walks.in_line, walks.measure_walks, walks.ways),
     *(rules.is_held, rules.catches, rules.leaves),
     rules.remoteness,
@@ -139,7 +142,7 @@ for _function in (
     randomness.threefry,
     randomness.identity,
     randomness.step_words,
-    randomness.step_rolls,
+    randomness.step_fraction,
     randomness.draw_luck,
     randomness.game_key,
     randomness.start_cell,
@@ -147,6 +150,6 @@ for _function in (
     register_jitable(**INLINED)(_function)
 
 # Numba widens all arithmetic to 64 bits, and one wide value in a loop quarters the lanes per instruction.
-_NARROW = dict.fromkeys(rules.pick_step.__code__.co_varnames, int16)
-pick_step = njit(**INLINED, locals=_NARROW)(rules.pick_step)
+_COUNTS = dict.fromkeys(("to_north", "to_south", "to_east", "count", "pick", "dx", "dy"), int16)
+pick_step = njit(**INLINED, locals=_COUNTS)(rules.pick_step)
 in_cone = njit(**INLINED, locals=dict.fromkeys(("ahead_x", "ahead_y", "ahead", "squared"), int32))(eyes.in_cone)

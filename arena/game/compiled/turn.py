@@ -3,18 +3,18 @@
 Each is compiled by itself, when it is first needed, with the names in capitals and `geometry` set to suit.
 """
 
-from numba import int16, int32, int64
+from numba import int16, int32, int64, uint16
 
 from arena.board.board import EXIT
 from arena.board.steps import LEAVE, STAY, step_of
 from arena.compiler.program import RAISED, UNSURE
 from arena.game.compiled import open_grid as geometry
 from arena.game.compiled.addresses import load, look_up, store, unaliased
-from arena.game.compiled.primitives import character, in_cone, lanes, logged_move, per_lane, pick_step, select
+from arena.game.compiled.primitives import character, in_cone, lanes, logged_move, opaque, per_lane, pick_step, select
 from arena.game.compiled.tile import IDLE, Player, Tile
 from arena.game.compiled.unsure import UNSETTLED
 from arena.game.matchup import NONE, Outcome
-from arena.game.randomness import TURNS_PER_ROUND
+from arena.game.randomness import ROLLS, TURNS_PER_ROUND
 from arena.game.rules import catches, is_held, leaves, remoteness, shows_through_fog
 
 WUMPUS_ERROR, HUNTER_ERROR, EXITED = int(Outcome.WUMPUS_ERROR), int(Outcome.HUNTER_ERROR), int(Outcome.EXITED)
@@ -78,6 +78,7 @@ def look(tile: Tile, me: Player, target: Player) -> None:
 
 
 def remember(tile: Tile, me: Player, target: Player) -> None:
+    unaliased()
     phase = tile.phase
     for lane in lanes(tile):
         sees = (tile.at[lane] != IDLE) & (tile.in_view[lane] != 0 if HAS_EYES else geometry.in_line(me, target, lane))
@@ -105,7 +106,7 @@ def record(tile: Tile, me: Player, target: Player) -> None:
         store(int64, tile.cursors, game, cursor + 1, True)
         if tile.log:
             move, node = logged_move(tile, cursor), tile.at[lane]
-            dx, dy = _shift(geometry.of(tile), tile, me, me.rolls[tile.phase, lane], lane)
+            dx, dy = _shift(geometry.of(tile), tile, me, uint16(ROLLS**tile.phase), lane)
             move.game, move.turn = tile.first_game + game, tile.clock[lane] + tile.phase + 1
             move.is_hunter, move.agent, move.target = me.is_hunter, me.index[lane], target.index[lane]
             move.x, move.y, move.to_x, move.to_y = me.x[lane], me.y[lane], me.x[lane] + dx, me.y[lane] + dy
@@ -148,9 +149,9 @@ def leave(tile: Tile, me: Player, _: Player) -> None:
 
 def step(tile: Tile, me: Player, _: Player) -> None:
     unaliased()
-    board, rolls = geometry.of(tile), me.rolls[tile.phase]
+    board, place_value = geometry.of(tile), opaque(uint16(ROLLS**tile.phase))
     for lane in lanes(tile):
-        dx, dy = _shift(board, tile, me, rolls[lane], lane)
+        dx, dy = _shift(board, tile, me, place_value, lane)
         geometry.put(board, me, lane, int16(me.x[lane] + dx), int16(me.y[lane] + dy))
         if KEEPS_HEADING:
             me.heading[lane] = select(dx | dy != 0, int16(step_of(dx, dy)), me.heading[lane])
@@ -167,8 +168,9 @@ def _together(me: Player, target: Player, lane: int) -> bool:
 
 
 @per_lane
-def _shift(board: int, tile: Tile, me: Player, roll: int, lane: int) -> tuple[int, int]:
-    return pick_step(int16(tile.moves[lane] & geometry.open_steps(board, me, lane)), roll)
+def _shift(board: int, tile: Tile, me: Player, place_value: int, lane: int) -> tuple[int, int]:
+    """`place_value` brings this turn's roll to the front of the round's fraction."""
+    return pick_step(tile.moves[lane], geometry.room(board, me, lane), uint16(me.fraction[lane] * place_value))
 
 
 @per_lane

@@ -9,7 +9,7 @@ from numba import int16, int32, int64, uint16, uint32
 from numba.extending import overload
 
 from arena.board import eyes, walks
-from arena.board.steps import ANY_STEP
+from arena.board.steps import ANY_STEP, EAST, NORTH, SOUTH, WEST
 from arena.game.compiled.addresses import look_up
 from arena.game.compiled.primitives import INLINED, per_lane, select
 from arena.game.compiled.tile import Player, Tile
@@ -67,8 +67,9 @@ def distance(board: Tables, me: Player, other: Player, lane: int, wanted: bool) 
 
 
 @per_lane
-def open_steps(board: Tables, me: Player, lane: int) -> int:
-    return steps_of(me.word[lane])
+def room(board: Tables, me: Player, lane: int) -> tuple[int, int, int, int]:
+    steps = steps_of(me.word[lane])
+    return uint16(steps & NORTH), uint16(steps & SOUTH), uint16(steps & EAST), uint16(steps & WEST)
 
 
 @per_lane

@@ -1,6 +1,7 @@
 """Luck for the Python engine, drawn through NumPy for many games and turns at once."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -52,5 +53,5 @@ class DealtLuck:
         return key0, key1, turns // TURNS_PER_ROUND
 
 
-def _by_turn(values_by_round: tuple[Keys, ...]) -> Keys:
+def _by_turn(values_by_round: Sequence[Keys]) -> Keys:
     return np.stack(values_by_round, axis=-1).reshape(-1, WINDOW)
