@@ -51,7 +51,7 @@ def _code_digest() -> str:
 
 
 class ClusterExecutor:
-    task_effort = 1 << 30
+    task_effort = 1 << 31
     """About half a second, because Dask spends milliseconds on each task, however small."""
 
     def __init__(self, client: Client, limits: Limits, progress: Progress) -> None:

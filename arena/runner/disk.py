@@ -1,7 +1,10 @@
-"""Whether the run will fit on the disk: by a low estimate before it starts, then by the files that it writes."""
+"""The room that a run takes. Whether it will fit is judged by a low estimate, and then by the files that it writes."""
 
 import errno
+import os
 import shutil
+from collections import deque
+from collections.abc import Callable
 from pathlib import Path
 
 from tqdm import tqdm
@@ -14,6 +17,7 @@ from arena.store.block_file import GAMES, TURNS
 BYTES_PER_GAME = 0.5
 BYTES_PER_MOVE = 2
 TRIAL_GAMES = 16
+LARGE_FILE, FILES_CACHED = 1 << 20, 4
 SMALLEST_SAMPLE = 1 << 16
 """In a smaller file, the footer's share hides what a game costs."""
 
@@ -47,6 +51,20 @@ class Forecast:
             self._needs[table] = size * self._totals[table] / (min(games.stop, self._totals[table]) - games.start)
             if shortfall := _shortfall(self._folder, sum(self._needs.values())):
                 raise OSError(errno.ENOSPC, shortfall)
+
+
+def uncaching() -> Callable[[Path], None]:
+    """To be told of each file that is saved. A long run then reuses a little of the system's cache, not all of it."""
+    latest: deque[Path] = deque(maxlen=FILES_CACHED)
+
+    def uncache(path: Path) -> None:
+        if hasattr(os, "posix_fadvise") and path.stat().st_size >= LARGE_FILE:
+            latest.append(path)
+            for each in path, latest[0]:  # the first advice starts the writing out, and the second frees the memory
+                with each.open("rb") as file:
+                    os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
+    return uncache
 
 
 def _shortfall(folder: Path, need: float) -> str | None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from arena.game.matchup import MatchupKey, Results
 from arena.progress import Progress
 from arena.runner.chunk import Played
-from arena.runner.disk import Forecast
+from arena.runner.disk import Forecast, uncaching
 from arena.runner.pipeline import MissingGames, Pipeline
 from arena.runner.schedule import Job
 from arena.settings.manifest import StoredKey
@@ -52,7 +52,7 @@ def save_blocks(
     """Gives each block's totals once it is saved."""
     folder, manifest = run.absolute_path, run.manifest
     encode, forecast = Encoder(manifest.stored_keys, manifest.settings.max_turns), Forecast(folder, manifest.settings)
-    turns, counted = TurnsWriter(folder), 0
+    turns, uncache, counted = TurnsWriter(folder), uncaching(), 0
 
     def watch(job: Job, played: Played, recorded: int) -> None:
         nonlocal counted
@@ -69,6 +69,7 @@ def save_blocks(
     with turns, closing(pipeline.blocks(missing, encode, encode_here, watch)) as blocks:
         for block in blocks:
             path = block.file.save(folder)
+            uncache(path)
             advance(block.rows - counted)
             counted = 0
             yield block.totals

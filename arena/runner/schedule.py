@@ -23,7 +23,7 @@ PYTHON_GAME_EFFORT, EFFORT_PER_SECOND = 1 << 13, 1 << 26
 """To build the trees and seed the generators; and about what a core gets through in the Python engine."""
 FIRST_COMPILED_BLOCK, SHORTEST_COMPILED_BLOCK, FIRST_PYTHON_BLOCK = 1 << 12, 1 << 7, 1 << 5
 BLOCK_EFFORT, CHUNK_EFFORT = 1 << 31, 1 << 25
-BLOCK_ROWS, MOST_BLOCK_ROWS, CHUNK_ROWS = 1 << 20, 1 << 22, 1 << 17
+BLOCK_ROWS, MOST_BLOCK_ROWS, CHUNK_ROWS = 1 << 21, 1 << 22, 1 << 17
 BLOCK_MOVES, CHUNK_MOVES = 1 << 26, 1 << 19
 FEWEST_COMPILED_GAMES = 128
 CHUNKS_PER_WORKER = 4

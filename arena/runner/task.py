@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from itertools import groupby
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from arena.sandbox.workers import Workers
 T = TypeVar("T")
 Finish = Callable[[range, list[MatchupKey], list[Results]], T]
 """Makes something of a block's results, which are one for each matchup."""
-ROWS_PER_ENCODED_ROW = 8
+ROWS_PER_ENCODED_ROW = 16
 LARGEST_GRID_WITH_CELLS = 256
 """On a larger open grid, counting captures by cell would take memory for nearly every game."""
 
@@ -23,17 +23,10 @@ LARGEST_GRID_WITH_CELLS = 256
 np.empty(16 << 20, np.uint8)
 
 
-class WholeBlock(NamedTuple):
-    jobs: list[Job]
-    finish: Finish[object]
-
-    @property
-    def effort(self) -> int:
-        return sum(job.effort for job in self.jobs)
-
-    @property
-    def most_rows(self) -> int:
-        return sum(job.most_rows for job in self.jobs) // ROWS_PER_ENCODED_ROW
+class WholeBlock:
+    def __init__(self, jobs: list[Job], finish: Finish[object]) -> None:
+        self.jobs, self.finish, self.effort = jobs, finish, sum(job.effort for job in jobs)
+        self.most_rows = sum(job.most_rows for job in jobs) // ROWS_PER_ENCODED_ROW
 
 
 Step = Job | WholeBlock

@@ -78,7 +78,7 @@ class TurnsWriter(ExitStack):
     def _open(self) -> pq.ParquetWriter:
         self._draft = self.enter_context(drafting(self._folder / "block"))
         self._stream = self.enter_context(pa.OSFile(os.fsencode(self._draft), "wb"))
-        self._file = _parquet(self._stream, MOVES_SCHEMA)
+        self._file = _parquet(self._stream, MOVES_SCHEMA, "lz4")
         self.callback(_abandon, self._file)
         return self._file
 
@@ -90,7 +90,7 @@ def games_file(games: range, keys: Sequence[StoredKey], results: Sequence[Result
         columns["capture_turns"] = [_lists(each.capture_turns) for each in results]
     arrays = {name: pa.chunked_array(parts).combine_chunks() for name, parts in columns.items()}
     schema = pa.schema(pa.field(name, array.type, nullable=False) for name, array in arrays.items())
-    with _parquet(stream := pa.BufferOutputStream(), schema) as file:
+    with _parquet(stream := pa.BufferOutputStream(), schema, "zstd") as file:
         file.write_table(pa.table(arrays, schema), ROW_GROUP)
         file.add_key_value_metadata({FOOTER_KEY: _footer(keys, results, turns)})
     content = stream.getvalue()
@@ -119,7 +119,7 @@ def _lists(rows: np.ndarray) -> pa.ListArray:
     return pa.ListArray.from_arrays(np.arange(len(rows) + 1, dtype=np.int32) * rows.shape[1], rows.ravel())
 
 
-def _parquet(stream: pa.NativeFile, schema: pa.Schema) -> pq.ParquetWriter:
+def _parquet(stream: pa.NativeFile, schema: pa.Schema, compression: str) -> pq.ParquetWriter:
     """Small numbers, split into planes of bytes, pack as well as through a dictionary, and several times as fast."""
     numbers = [each.name for each in schema if pa.types.is_integer(each.type)]
     numbers += [f"{each.name}.list.element" for each in schema if pa.types.is_list(each.type)]
@@ -128,7 +128,7 @@ def _parquet(stream: pa.NativeFile, schema: pa.Schema) -> pq.ParquetWriter:
         schema,
         use_dictionary=[each.name for each in schema if pa.types.is_dictionary(each.type)],
         column_encoding=dict.fromkeys(numbers, "BYTE_STREAM_SPLIT"),
-        compression="lz4",
+        compression=compression,
         write_statistics=False,
     )
 

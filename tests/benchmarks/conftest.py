@@ -1,7 +1,6 @@
 """Every benchmark is a ratio of two things timed in turn. The run ends with a table of ratios against their targets.
 
 Timings move from run to run, so a benchmark fails only under a loose floor: twice as bad as its target.
-One that is known to fall further short gives its own `slack`, so that it still catches a step back.
 
 def test_something(side_by_side, record, c_peer):
     ratio = side_by_side(turns_per_cpu_second, c_peer)
@@ -82,12 +81,12 @@ def side_by_side(benchmark):
 def record(request, benchmark):
     """Add a row to the closing table."""
 
-    def record(work, ratio, *, of, at_least=None, at_most=None, note="", slack=2):
+    def record(work, ratio, *, of, at_least=None, at_most=None, note=""):
         benchmark.extra_info[work] = ratio
         request.config.stash.setdefault(ROWS, []).append(Row(work, ratio, of, at_least, at_most, note))
         if request.config.getoption("scale") == 1:
-            assert at_least is None or ratio >= at_least / slack, work
-            assert at_most is None or ratio <= at_most * slack, work
+            assert at_least is None or ratio >= at_least / 2, work
+            assert at_most is None or ratio <= at_most * 2, work
 
     return record
 

@@ -40,11 +40,11 @@ def test_cores_that_a_client_can_feed(benchmark, record, scaled, what, wumpuses,
             wall, used = cpu_seconds(partial(arena.tournament, **settings))
             return [spent - wall * rate / 2 for spent, rate in zip(used, idle, strict=True)]
 
-        _, small, large = benchmark.pedantic(lambda: [play(games * MILLION) for games in (1, 10, 110)])
+        _, small, large = benchmark.pedantic(lambda: [play(games * MILLION) for games in (1, 30, 330)])
     ours, schedulers, workers = (more - less for more, less in zip(large, small, strict=True))
     note = f"client {ours:.2f}, scheduler {schedulers:.2f}, worker {workers:.1f} CPU-s"
     fed = workers / max(ours, schedulers, 0.01)
-    record(f"worker cores fed by one client, {what}", fed, at_least=target, of="one core", note=note, slack=4)
+    record(f"worker cores fed by one client, {what}", fed, at_least=target, of="one core", note=note)
 
 
 @pytest.mark.all_cores
