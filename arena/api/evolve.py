@@ -15,6 +15,7 @@ from arena.entries.editable import spec_of
 from arena.entries.tree import Entry
 from arena.entries.tree_spec import TreeSpec
 from arena.errors import InputError
+from arena.garbage import seldom_collecting
 from arena.limits import MAX_LEVELS
 from arena.progress import Progress
 from arena.search.confirmation import confirmed
@@ -57,6 +58,7 @@ class Evolved:
         return f"{self.best.text}\n{self.summary[['nodes', 'mean_turns', 'verdict', 'file']]}"
 
 
+@seldom_collecting()
 def evolve(
     config: Config = None,
     *,

@@ -10,6 +10,7 @@ import pandas as pd
 
 from arena.api.run import Run
 from arena.errors import InputError
+from arena.garbage import seldom_collecting
 from arena.progress import Progress
 from arena.runner.evaluate import play_in_memory
 from arena.runner.tournament import play_tournament
@@ -20,6 +21,7 @@ from arena.store.reports import StoredReports
 from arena.text import printable
 
 
+@seldom_collecting()
 def tournament(config: str | os.PathLike[str] | None = None, *, progress: bool | None = None, **settings: Any) -> Run:
     """Play every Wumpus × hunter × grid × teams, store the run in a new folder, and return it.
 
@@ -35,6 +37,7 @@ def tournament(config: str | os.PathLike[str] | None = None, *, progress: bool |
     return run
 
 
+@seldom_collecting()
 def evaluate(
     config: str | os.PathLike[str] | None = None, *, progress: bool | None = None, **settings: Any
 ) -> pd.DataFrame:
@@ -44,7 +47,7 @@ def evaluate(
     request = make_request(config, **settings)
     reports = play_in_memory(request, Progress(progress), paired=False)
     for failure in reports.failures:
-        warnings.warn(printable(f"{failure.entry}: {failure.reason}"), stacklevel=2)
+        warnings.warn(printable(f"{failure.entry}: {failure.reason}"), stacklevel=3)
     _require_expected(reports, request)
     return reports.summary
 

@@ -17,6 +17,7 @@ from arena.entries.editable import with_defaults
 from arena.entries.resolve import EntrySpec
 from arena.entries.tree import Entry
 from arena.errors import InputError, brief
+from arena.garbage import seldom_collecting
 from arena.limits import MAX_TURNS
 from arena.progress import Progress
 from arena.search.confirmation import FIGURES, confirmed
@@ -57,6 +58,7 @@ class Tuned:
         return repr(self.summary[["target", *self.parameters, self.figure, "reached", "file"]])
 
 
+@seldom_collecting()
 def tune(
     entry: EntrySpec,
     config: Config = None,

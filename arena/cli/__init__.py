@@ -12,6 +12,7 @@ import click
 
 from arena.cli._process import prepare_streams, stop_signals_as_ctrl_c
 from arena.errors import InputError, unknown
+from arena.garbage import OBJECTS_BETWEEN_COLLECTIONS
 from arena.progress import Progress
 from arena.text import printable
 from arena.version import VERSION
@@ -101,6 +102,5 @@ def _refuse_repeats(command: click.Command, args: list[str], ctx: click.Context)
 @click.version_option(VERSION, prog_name="wumpus-arena")
 def main() -> None:
     """Seeded tournaments that say which decision tree hunts better, and why."""
-    # Otherwise a fifth of a short command goes on searching the libraries' objects for garbage.
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # which spares the last collection

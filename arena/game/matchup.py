@@ -91,6 +91,9 @@ class Matchup:
     def most_moves(self) -> int:
         return self.rules.max_turns * self.characters
 
+    def without_trees(self) -> Matchup:
+        return Matchup((), (), self.board, self.wumpuses, self.hunters, self.seed, self.rules)
+
     def seats(self) -> list[Seat]:
         """The characters, in the order of play."""
         first, second = len(self.wumpus_trees), len(self.hunter_trees)

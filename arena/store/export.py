@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pandas as pd
@@ -17,7 +18,7 @@ from arena.store.selection import Selection
 from arena.store.tables import pieces, schema_of
 
 FORMULA_START = r"^(\s*[=+\-@\x{ff1d}\x{ff0b}\x{ff0d}\x{ff20}]|[\t\r])"  # with the full-width forms of those signs
-ROWS_PER_WRITE = 1 << 18
+ROWS_PER_WRITE, ROWS_PER_THREAD = 1 << 18, 1 << 13
 PARTS_PER_WRITE = 1 << 10
 """A part takes kilobytes, however few its rows."""
 
@@ -67,13 +68,19 @@ def _write_parquet(path: Path, schema: pa.Schema, parts: Iterable[pa.Table]) -> 
 
 
 def write_csv(path: Path, schema: pa.Schema, parts: Iterable[pa.Table]) -> None:
-    with path.open("wb") as stream:
+    with path.open("wb") as stream, ThreadPoolExecutor(pa.cpu_count()) as threads:
         stream.write(codecs.BOM_UTF8)  # without it, Excel misreads accents
         header = _as_text(pa.array(schema.names)).to_pylist()
         pyarrow.csv.write_csv(schema.empty_table().rename_columns(header), stream)
-        options = pyarrow.csv.WriteOptions(include_header=False, batch_size=1 << 13)
-        for batch in (batch for part in parts for batch in part.combine_chunks().to_batches()):
-            pyarrow.csv.write_csv(pa.record_batch(list(map(_as_text, batch.columns)), header), stream, options)
+        for batch in (batch for part in parts for batch in part.combine_chunks().to_batches(ROWS_PER_WRITE)):
+            safe = pa.table(list(map(_as_text, batch.columns)), header)
+            stream.writelines(threads.map(_csv_lines, safe.to_batches(ROWS_PER_THREAD)))
+
+
+def _csv_lines(rows: pa.RecordBatch) -> pa.Buffer:
+    options = pyarrow.csv.WriteOptions(include_header=False, batch_size=ROWS_PER_THREAD)
+    pyarrow.csv.write_csv(rows, lines := pa.BufferOutputStream(), options)
+    return lines.getvalue()
 
 
 def _as_text(column: pa.Array) -> pa.Array:

@@ -77,7 +77,7 @@ def turns_rows(key: MatchupKey, moves: pa.Table) -> pa.Table:
     columns = {name: moves[name] for name in moves.column_names}
     columns["role"] = _named(moves["is_hunter"].to_numpy(), ROLES)
     columns["node"] = pc.if_else(pc.equal(moves["node"], NONE), None, moves["node"])
-    return _with_matchup("turns", key, columns)
+    return _with_matchups("turns", [key], [len(moves)], columns)
 
 
 def _turns(run: RunFolder, keys: list[MatchupKey], selection: Selection) -> Iterator[pa.Table]:
@@ -90,17 +90,24 @@ def _turns(run: RunFolder, keys: list[MatchupKey], selection: Selection) -> Iter
 
 
 def _from_results(run: RunFolder, keys: list[MatchupKey], selection: Selection, table: str) -> Iterator[pa.Table]:
-    columns_of = _games_columns if table == "games" else _captures_columns
     blocks = _blocks(run, selection)
     hunters = max(team_sizes(teams)[1] for teams in run.manifest.settings.teams)
     step = max(1, ROWS_IN_MEMORY // max(1, hunters * sum(len(block.games) for block in blocks)))
     for group in (keys[start : start + step] for start in range(0, len(keys), step)):
-        read: Iterable[tuple[range, list[Results]]] = ((block.games, block.read(group)) for block in blocks)
-        if len(group) > 1:
-            read = list(read)
-        for position, key in enumerate(group):
-            for games, results in read:
-                yield _with_matchup(table, key, columns_of(games, results[position]))
+        for some in [blocks] if len(group) > 1 and blocks else [[block] for block in blocks]:
+            yield _table_of(table, group, [(block.games, block.read(group)) for block in some])
+
+
+def _table_of(table: str, keys: list[MatchupKey], played: list[tuple[range, list[Results]]]) -> pa.Table:
+    """Arrow is slow to make a table, so many short matchups share one."""
+    columns_of = _games_columns if table == "games" else _captures_columns
+    parts = [columns_of(games, results[position]) for position in range(len(keys)) for games, results in played]
+    columns: dict[str, Column] = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    if table == "games":
+        columns["capture_time"] = pa.array(columns["turns"], mask=columns["outcome"] != Outcome.CAPTURED.value)
+        columns["outcome"] = _named(_OUTCOME_NUMBERS[columns["outcome"]], OUTCOME_NAMES)
+    rows = np.reshape([len(part["game"]) for part in parts], (len(keys), -1)).sum(axis=1)
+    return _with_matchups(table, keys, rows.tolist(), columns)
 
 
 def _blocks(run: RunFolder, selection: Selection) -> list[Block]:
@@ -109,17 +116,16 @@ def _blocks(run: RunFolder, selection: Selection) -> list[Block]:
     ]
 
 
-def _games_columns(games: range, results: Results) -> dict[str, Column]:
+def _games_columns(games: range, results: Results) -> dict[str, np.ndarray]:
     return {
         "game": np.arange(games.start, games.stop),
-        "outcome": _named(_OUTCOME_NUMBERS[results.outcomes], OUTCOME_NAMES),
+        "outcome": results.outcomes,
         "turns": results.turns,
-        "capture_time": pa.array(results.turns, mask=results.outcomes != Outcome.CAPTURED.value),
         "captures": (results.captors != NONE).sum(axis=1, dtype=np.int32),
     }
 
 
-def _captures_columns(games: range, results: Results) -> dict[str, Column]:
+def _captures_columns(games: range, results: Results) -> dict[str, np.ndarray]:
     caught = offsets, hunters = np.nonzero(results.captors != NONE)
     turns, captors = results.capture_turns[caught], results.captors[caught]
     order = np.lexsort((captors, turns, offsets)) if results.captors.shape[1] > 1 else slice(None)
@@ -131,16 +137,18 @@ def _captures_columns(games: range, results: Results) -> dict[str, Column]:
     }
 
 
-def _with_matchup(table: str, key: MatchupKey, columns: dict[str, Column]) -> pa.Table:
-    first = pa.array(np.zeros(len(columns["game"]), np.int32))
-    columns |= {name: _named(first, [getattr(key, name)]) for name in ("wumpus", "hunter", "teams", "map")}
-    columns["grid"] = np.full(len(first), key.grid, np.int32)
+def _with_matchups(table: str, keys: list[MatchupKey], rows: list[int], columns: dict[str, Column]) -> pa.Table:
+    for name, values in zip(MatchupKey._fields, zip(*keys, strict=True), strict=True):
+        if name == "grid":
+            columns[name] = np.repeat(np.array(values, np.int32), rows)
+        else:
+            numbers = {value: number for number, value in enumerate(dict.fromkeys(values))}
+            columns[name] = _named(np.repeat(np.array([*map(numbers.get, values)], np.int32), rows), list(numbers))
     return pa.table(columns, schema=SCHEMAS[table])
 
 
-def _named(numbers: Column, names: Sequence[str]) -> pa.DictionaryArray:
-    indices = numbers if isinstance(numbers, pa.Array) else numbers.astype(np.int32, copy=False)
-    return pa.DictionaryArray.from_arrays(indices, _words(*names), safe=False)
+def _named(numbers: np.ndarray, names: Sequence[str]) -> pa.DictionaryArray:
+    return pa.DictionaryArray.from_arrays(numbers.astype(np.int32, copy=False), _words(*names), safe=False)
 
 
 @lru_cache(maxsize=64)

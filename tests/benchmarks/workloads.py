@@ -52,6 +52,7 @@ class Workload:
         return self.decisions / self.cpu_seconds
 
     def _play(self):
+        compiled_engine.dealt.cache_clear()
         games, began = range(self.games), time.process_time()
         played = [self.engine.play(self.matchup, games[first : first + CHUNK]) for first in games[::CHUNK]]
         self.cpu_seconds = time.process_time() - began

@@ -10,13 +10,12 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import replace
 from functools import partial
 
 from arena.game.compiled import beginning, branching, twister
 from arena.game.compiled.cache import PACKAGE, NotCompiled, engine_loop, is_cached, node_loop
 from arena.game.compiled.driver import play_games
-from arena.game.compiled.engine import compile_dealing, compile_driver
+from arena.game.compiled.engine import compile_driver, dealt
 from arena.game.compiled.moves import move_for
 from arena.game.matchup import Matchup
 from arena.game.needs import needs_of
@@ -41,8 +40,8 @@ def compiling_ahead(matchups: Sequence[Matchup], cores: int) -> Iterator[Job]:
         loops: list[Callable[..., object]] = [branching.draw] * any(node.way is Way.DRAW for node in nodes)
         loops += [beginning.forget] * any(node.remembers for node in nodes)
         loops += [twister.draw_number, twister.seed_generators] * any(node.draws for node in nodes)
-        bare = replace(matchups[0], wumpus_trees=(), hunter_trees=())
-        first: list[Job] = [partial(compile_dealing, bare), *(partial(move_for, each) for each in needs)]
+        bare = matchups[0].without_trees()
+        first: list[Job] = [partial(dealt, bare, range(0)), *(partial(move_for, each) for each in needs)]
         jobs = [*first, *jobs, *(partial(engine_loop, loop) for loop in loops), partial(compile_driver, bare)]
         seconds += SECONDS_FOR_THE_ENGINE
     helpers = min(cores - 1, int(seconds / SECONDS_TO_START) - 1)

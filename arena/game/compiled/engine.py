@@ -1,7 +1,7 @@
 """The compiled engine, as Python calls it: a matchup and a range of games in, results out."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from itertools import accumulate
 
 import numpy as np
@@ -18,7 +18,7 @@ from arena.game.compiled.memory import GameMemory
 from arena.game.compiled.moves import move_for
 from arena.game.compiled.tile import CHARACTER, LANES, LUCK, TILE, allocate
 from arena.game.compiled.unsure import COLUMNS, UNSETTLED, settled
-from arena.game.dealing import deal
+from arena.game.dealing import Deal, deal
 from arena.game.log import HELD, MOVE, MOVES_PER_PIECE, LogOption, Moves, TurnLog, new_pieces, pack
 from arena.game.matchup import ERRORS, NONE, Matchup, Outcome, Results
 from arena.game.needs import Needs, needs_of
@@ -87,7 +87,7 @@ class _Names:
 class CompiledMatch:
     def __init__(self, matchup: Matchup, games: range, halt: NDArray[np.bool_], is_timed: bool = False) -> None:
         self.matchup, self.games, self.halt, self.is_timed = matchup, games, halt, is_timed
-        self.deal = deal(matchup, games, partial(call, deal_keys), partial(call, deal_cells))
+        self.deal = dealt(matchup.without_trees(), games)
         self.needs = needs_of(matchup)
         self.trees = [
             call_table(contender.blueprint.program, "me.state_since" in needs.reads)
@@ -201,8 +201,10 @@ def compile_driver(matchup: Matchup) -> None:
     call(play_games, allocate(TILE, 1), np.zeros(0, CALL), cells, columns, np.ones(1, np.bool_))
 
 
-def compile_dealing(matchup: Matchup) -> None:
-    deal(matchup, range(0), partial(call, deal_keys), partial(call, deal_cells))
+@lru_cache(maxsize=8)
+def dealt(matchup: Matchup, games: range) -> Deal:
+    """A run's matchups, a sweep's variants and a search's candidates all play the same games, one after another."""
+    return deal(matchup, games, partial(call, deal_keys), partial(call, deal_cells))
 
 
 def _columns(results: Results) -> tuple[object, ...]:
