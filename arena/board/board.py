@@ -114,12 +114,6 @@ class Board:
         north, south, east, west = room_inside(x, y, self.width - 1)
         return NORTH * (north > 0) | SOUTH * (south > 0) | EAST * (east > 0) | WEST * (west > 0)
 
-    @cached_property
-    def open_steps_by_row(self) -> list[bytes]:
-        """`open_steps` as a table. All the rows but the first and the last are one."""
-        top, inner, bottom = (bytes(self.open_steps(x, y) for x in range(self.width)) for y in (0, 1, self.height - 1))
-        return [top, *[inner] * (self.height - 2), bottom]
-
     def passage_steps(self, x: float, y: float) -> int:
         """On a map with walls, the steps along a tree that spans the floor."""
         raise NotImplementedError

@@ -101,13 +101,6 @@ class Walled(Board):
     def open_steps(self, x: float, y: float) -> int:
         return self.openings[self.numbers[x, y]]
 
-    @cached_property
-    def open_steps_by_row(self) -> list[bytes]:
-        rows = [bytearray(self.width) for _ in range(self.height)]
-        for (x, y), steps in zip(self.floor, self.openings, strict=True):
-            rows[y][x] = steps
-        return list(map(bytes, rows))
-
     def passage_steps(self, x: float, y: float) -> int:
         return self.passages[self.numbers[x, y]]
 

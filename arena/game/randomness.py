@@ -20,7 +20,8 @@ DRAW_BITS = 31
 
 
 def word(value: Any) -> Any:
-    return value & 0xFFFFFFFF
+    """An array of 32-bit numbers needs no cutting."""
+    return value if getattr(value, "itemsize", 0) == 4 else value & 0xFFFFFFFF
 
 
 def half_word(value: Any) -> Any:

@@ -56,6 +56,11 @@ class Place:
     slot: int
     """Which of the turn's draws a random node here would use: no two on one path share a slot."""
     children: list[Place] = field(default_factory=list)
+    yes: Any = None
+    no: Any = None
+    """The children again, if it is a test."""
+    visits: int = 0
+    """In the Python engine."""
 
     @property
     def line(self) -> int | None:
@@ -138,6 +143,8 @@ class Layout:
             raise InputError(error.cause, self.path, place.line) from None
         for answer, child in branches:
             place.children.append(self._add(child, place, answer, slot + (place.way is Way.DRAW), (*above, id(node))))
+        if place.way is Way.TEST:
+            place.yes, place.no = place.children
         return place
 
 

@@ -10,7 +10,7 @@ from arena.entries.blueprint import examine
 from arena.game.compiled.engine import new_tile
 from arena.game.compiled.memory import GameMemory
 from arena.game.compiled.tile import CHARACTER, allocate
-from arena.game.plain.engine import Match
+from arena.game.plain.engine import Match, Recorder
 from arena.game.rules import is_known
 from arena.limits import MAX_GRID, MAX_TURNS
 from tests.compiler.interpreted import as_python
@@ -78,7 +78,7 @@ class Root:
     def assert_faithful(self, situations):
         """Returns the answers that were given: UNSURE where one that is no error was left to the Python engine."""
         answers = set()
-        with Match(self.matchup, range(1)).started(0) as game:
+        with Match(self.matchup, range(1), Recorder()).started(0) as game:
             for at in situations:
                 expected, answer = self.python_answer(game, at), self.compiled_answer(at)
                 assert answer in (expected, UNSURE), at

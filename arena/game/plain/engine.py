@@ -56,13 +56,15 @@ class Match:
         results, faults = Results.blank(game.matchup, len(self._games)), {}
         with self._isolated():
             for offset in range(len(self._games)):
-                self._start(offset).finish()
+                self._start(offset, pauses=False)
                 game.activity[EARLIER_TURNS] += game.turn
                 _keep(game, results, offset)
                 if game.error and game.mover.is_hunter not in faults:
                     faults[game.mover.is_hunter] = _describe_fault(game.number, game.turn, game.mover, game.error)
+        for piece in game.pieces:
+            piece.walker.hand_in_visits()
         results.visits, results.fogged = (
-            np.array([count for tree in counts for count in tree[:-1]]) for counts in (game.visits, game.fogged)
+            np.array([count for tree in counts for count in tree]) for counts in (game.visits, game.fogged)
         )
         results.faults = tuple(faults[role] for role in sorted(faults))
         return results
@@ -76,14 +78,14 @@ class Match:
             self._shared.restore()
             self._game.activity[SEAT] = NONE
 
-    def _start(self, offset: int) -> Game:
+    def _start(self, offset: int, pauses: bool = True) -> Game:
         game = self._game
         game.activity[SEAT], game.activity[GAME], game.number = NONE, offset, self._games[offset]
         self._luck.choose_game(offset)
         if not game.is_pure:
             self._shared.reset()
             seed_generators(*self._luck.key, own=self._shared.generators)
-        game.start(self._deal.cells(offset))
+        game.start(self._deal.cells(offset), pauses=pauses)
         return game
 
 

@@ -12,7 +12,7 @@ from arena.game.matchup import Seat
 from arena.game.plain.game import WINDOW
 from arena.game.randomness import TURNS_PER_ROUND, cuts, draw_luck, draw_streams, identity, step_rolls, step_words
 
-MOST_GAMES_AT_ONCE = 64
+MOST_GAMES_AT_ONCE = 128
 KEPT = 512
 
 

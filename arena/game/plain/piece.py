@@ -11,7 +11,7 @@ from arena.entries.blueprint import NAMES
 from arena.game import rules
 from arena.game.matchup import ROLES, SEAT, Seat
 from arena.game.plain.views import Me, opponent_view
-from arena.game.plain.walker import Walker
+from arena.game.plain.walker import Walker, WatchedWalker
 
 if TYPE_CHECKING:
     from arena.game.plain.game import Game
@@ -28,8 +28,11 @@ class Piece:
         """The attributes of every view of it, which nodes thus read at the speed of their own."""
         self.me = Me(self, self)
         game.activity[SEAT] = number  # loading its tree may run its code
-        self.walker = Walker(self)
+        self.walker = WatchedWalker(self) if game.visitor else Walker(self)
         self.eyes, self.prefers_view = self.walker.tree.eyes, not self.walker.tree.nearest
+        self.looks_only_along_lines = not self.eyes and game.matchup.characters == 2
+        """If so, it need `look` only when its one opponent is in its row or column."""
+        self._has_open_view = self.looks_only_along_lines and not game.board.has_walls
         self.opponent = self
         self.target = opponent_view(self, self)
         self.rolls: Sequence[int] = b""
@@ -63,16 +66,18 @@ class Piece:
 
     def aim(self) -> Piece:
         """Choose the target."""
-        opponent = self.opponent = self.nearest(self.opponents, self.prefers_view)
-        self.target._show(opponent)
+        if (opponent := self.nearest(self.opponents, self.prefers_view)) is not self.opponent:
+            self.opponent = opponent
+            self.target._show(opponent)
         return opponent
 
     def look(self) -> bool:
-        """Remember the target, if it is in view. False if this is a hunter that is held."""
-        x, y = self.opponent.x, self.opponent.y
+        """Choose the target, and remember it if it is in view. False if this is a hunter that is held."""
+        opponent = self.opponent if self.looks_only_along_lines else self.aim()
+        x, y = opponent.x, opponent.y
         if x == self.x and y == self.y and rules.is_held(self.is_hunter, self.game.rules.hold, together=True):
             return False
-        self.sees_target = self.sees(x, y)
+        self.sees_target = self._has_open_view or self.sees(x, y)
         if self.sees_target:
             self.sighting = x, y, self.game.turn
         return True

@@ -22,7 +22,7 @@ class Visitor:
         """The node read a position that the fog hides."""
 
     def decided(self, piece: Piece) -> None:
-        """The walk has ended at `piece.walker.place`: its leaf, or a node that raised."""
+        """The walk has ended, at a leaf or at a node that raised."""
 
     def moved(self, piece: Piece, x: int, y: int, held: bool, caught: bool) -> None:
         """A move that began at x, y is over."""

@@ -5,9 +5,9 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable
 from functools import lru_cache
-from typing import TYPE_CHECKING, SupportsIndex
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
-from arena.board.steps import ANY_STEP, GRAB, LEAVE, STAY
+from arena.board.steps import GRAB, LEAVE, STAY
 from arena.entries.tree import Tree, TreeSource
 from arena.errors import brief
 from arena.game.matchup import NONE
@@ -33,65 +33,70 @@ class Walker:
     def __init__(self, piece: Piece) -> None:
         game, tree = piece.game, piece.seat.tree
         self.piece, self.contender, self.visitor = piece, game.matchup.contenders[tree], game.visitor
-        # A visitor that times whole decisions must not pay for a call at each node.
-        self.visit = game.visitor.visit if game.visitor and overrides(game.visitor, Visitor, "visit") else None
         self.tree = loaded(self.contender.source, piece.is_hunter)
         # Even a tree that compiles may hold something that another tree of the matchup changes.
         self.is_pure = self.contender.blueprint.is_pure and (not self.tree.code or game.is_pure)
         """Whether one tree will do for every game."""
         self.layout: Layout = None  # type: ignore[assignment]
+        self._counted: list[Place] = []
         self.place: Place = None  # type: ignore[assignment]
-        """Where the last walk ended: at its leaf, or at the node that raised."""
+        """The node that raised; or if a visitor is told of each node, the last that was reached."""
 
     def begin_game(self) -> None:
         if self.layout is None or not self.is_pure:
+            self.hand_in_visits()
             self.place = None  # type: ignore[assignment]
             self.layout = Layout(self.tree.build(self.piece.me, self.piece.target), self.tree.path)
             # Numbers refer to the outline, so a tree that has another shape in this game has none.
             shape = [(type(place.node).__name__, place.branch) for place in self.layout.places]
             self.is_numbered = shape == [(node.kind, node.branch) for node in self.contender.blueprint.outline]
-            game, tree, uncounted = self.piece.game, self.piece.seat.tree, [0] * (len(shape) + 1)
-            self.visits, self.fogged = (game.visits[tree], game.fogged[tree]) if self.is_numbered else (uncounted,) * 2
+            self._root, self._counted = self.layout.root, self.layout.places if self.is_numbered else []
         self.piece.state = next(iter(self.layout.states), None)
 
+    def hand_in_visits(self) -> None:
+        """To the game, once the tree is done with."""
+        visits = self.piece.game.visits[self.piece.seat.tree]
+        for place in self._counted:
+            visits[place.number] += place.visits
+        self._counted = []
+
     def decide(self) -> int:
-        place, visits, visitor, visit = self.layout.root, self.visits, self.visitor, self.visit
-        if visitor:
-            visitor.deciding(self.piece)
-        try:
-            while True:
-                visits[place.number] += 1
-                if visit:
-                    visit(self.piece, place)
-                node, way = place.node, place.way
-                try:
-                    if way is TEST:
-                        branch = 0 if node.is_true() else 1
-                        child = node.if_false if branch else node.if_true
-                    elif way is ACT:
-                        moves = node.moves()
-                        return moves if type(moves) is int and 0 <= moves <= ANY_STEP else self.checked(moves)
+        place = self._root
+        while True:
+            try:
+                while place.yes is not None:  # a short cut for tests, which most nodes are
+                    place.visits += 1
+                    node = place.node
+                    if node.is_true():
+                        place = place.yes if node.if_true is place.yes.node else self._find(place, node.if_true)
                     else:
-                        place = self._go_on(place)
-                        continue
-                except Hidden:
-                    self.fogged[place.number] += 1
-                    if visitor:
-                        visitor.fogged(self.piece, place)
-                    if not place.children:
-                        return STAY
-                    place = place.children[-1]
-                    continue
-                below = place.children[branch]
-                place = below if below.node is child else self._find(place, child)
-        finally:
-            self.place = place
-            if visitor:
-                visitor.decided(self.piece)
+                        place = place.no if node.if_false is place.no.node else self._find(place, node.if_false)
+                place.visits += 1
+                if place.way is ACT:
+                    moves = place.node.moves()
+                    return moves if type(moves) is int and moves >= 0 and moves < GRAB else self.checked(moves)
+                place = self._go_on(place)
+            except BaseException as error:
+                place = self._past(error, place)
+                if place is None:
+                    return STAY
+
+    def _past(self, error: BaseException, place: Place) -> Any:
+        """A node that fog has cut short takes its last child, if it has one. Any other error ends the walk."""
+        self.place = place
+        if not isinstance(error, Hidden):
+            raise error
+        if self.is_numbered and place.number != NONE:
+            self.piece.game.fogged[self.piece.seat.tree][place.number] += 1
+        if self.visitor:
+            self.visitor.fogged(self.piece, place)
+        return place.children[-1] if place.children else None
 
     def _go_on(self, place: Place) -> Place:
         node, way = place.node, place.way
-        if way is SWITCH:
+        if way is TEST:
+            branch = 0 if node.is_true() else 1
+        elif way is SWITCH:
             branch = checked_branch(node, node.branch_index())
         elif way is DRAW:
             branch = self.piece.game.luck.child(self.piece.game.turn, self.piece.seat, place.slot, tuple(node.odds()))
@@ -126,13 +131,13 @@ class Walker:
             raise TypeError(f"make_decision() returned {brief(leaf)}, not an action")
         path = _path_to(top, lambda place: place.node is leaf)
         for place in path[1:-1]:
-            self.visits[place.number] += 1
+            place.visits += 1
             if self.visitor:
                 self.visitor.visit(self.piece, place)
         if len(path) > 1 and path[-1].way is not Way.CUSTOM:
             return path[-1]
         if path:
-            self.visits[path[-1].number] -= len(path) == 1  # the walk counts it once more
+            path[-1].visits += len(path) > 1
         return Place(
             leaf, ENTER if way_past(leaf) is ENTER else ACT, path[-1].number if path else NONE, top, "", top.slot
         )
@@ -146,6 +151,36 @@ class Walker:
                 f"moves() returned {brief(moves)}; it must return steps such as NORTH | EAST, STAY or GRAB"
             )
         return offered
+
+
+class WatchedWalker(Walker):
+    visitor: Visitor
+
+    def __init__(self, piece: Piece) -> None:
+        super().__init__(piece)
+        # A visitor that times whole decisions must not pay for a call at each node.
+        self._walk = self._visit_each if overrides(self.visitor, Visitor, "visit") else super().decide
+
+    def decide(self) -> int:
+        self.visitor.deciding(self.piece)
+        try:
+            return self._walk()
+        finally:
+            self.visitor.decided(self.piece)
+
+    def _visit_each(self) -> int:
+        place = self._root
+        while place is not None:
+            place.visits += 1
+            self.place = place
+            self.visitor.visit(self.piece, place)
+            try:
+                if place.way is ACT:
+                    return self.checked(place.node.moves())
+                place = self._go_on(place)
+            except BaseException as error:
+                place = self._past(error, place)
+        return STAY
 
 
 def _path_to(top: Place, is_goal: Callable[[Place], bool]) -> list[Place]:
