@@ -58,7 +58,7 @@ class Side:
 
     def _tracks_before(self, turn: int) -> Tracks:
         tracks = Tracks(self.replay.start, self.replay.key.grid)
-        for moves in _batches(self.replay, range(turn)):
+        for moves in _batches(self.replay, range(turn)) if turn > 1 else ():
             tracks.add(moves)
         return tracks
 

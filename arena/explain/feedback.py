@@ -37,22 +37,23 @@ def recipients(manifest: Manifest) -> list[tuple[str, str]]:
     return [(role, entry.name) for role, entry in everyone if role == "wumpus" or entry.in_folder]
 
 
-def feedback(matchups: Matchups) -> Iterator[Feedback]:
-    """One at a time, so that only one entry's games are held."""
-    reports, run = matchups.reports, _OpenRun(matchups.run.path, matchups.run.manifest)
-    theirs = {"mean_turns": "baseline_turns", "capture_rate": "baseline_rate"}
-    baseline = matchups.rows_of(reports.baseline)[[*SETTING, *theirs]].rename(columns=theirs)
-    table, wanted = matchups.table.merge(baseline, "left", SETTING), set(recipients(run.manifest))
-    for role, leaderboard in zip(ROLES, (reports.leaderboard, reports.hunter_leaderboard), strict=True):
-        nodes = reports.nodes[reports.nodes["role"] == role]
-        own_rows, own_nodes = table.groupby(role).indices, nodes.groupby(role).indices
-        failures, ranked = reports.tally.failures[role], leaderboard["mean_turns"].count()
-        for _, standing in leaderboard.iterrows():
-            if (role, name := standing[role]) in wanted:
-                entry, rows = run.manifest.side(role)[name], table.iloc[own_rows.get(name, [])]
-                trees = with_shares(entry, nodes.iloc[own_nodes.get(name, [])])
-                games = lost_games(run, role, rows, [failures[name]] if name in failures else [])
-                yield Feedback(role, entry, standing, ranked, rows, failures.get(name), trees, games)
+class FeedbackFinder:
+    def __init__(self, matchups: Matchups) -> None:
+        self._reports, self._run = matchups.reports, _OpenRun(matchups.run.path, matchups.run.manifest)
+        theirs = {"mean_turns": "baseline_turns", "capture_rate": "baseline_rate"}
+        baseline = matchups.rows_of(self._reports.baseline)[[*SETTING, *theirs]].rename(columns=theirs)
+        self._table, nodes = matchups.table.merge(baseline, "left", SETTING), self._reports.nodes
+        self._rows = {role: self._table.groupby(role).indices for role in ROLES}
+        self._nodes = {role: nodes.groupby(["role", role]).indices for role in ROLES}
+        leaderboards = zip(ROLES, (self._reports.leaderboard, self._reports.hunter_leaderboard), strict=True)
+        self._standings = {role: each.set_index(role, drop=False) for role, each in leaderboards}
+
+    def __call__(self, role: str, name: str) -> Feedback:
+        entry, rows = self._run.manifest.side(role)[name], self._table.iloc[self._rows[role].get(name, [])]
+        trees = with_shares(entry, self._reports.nodes.iloc[self._nodes[role].get((role, name), [])])
+        failure, standings = self._reports.tally.failures[role].get(name), self._standings[role]
+        games = lost_games(self._run, role, rows, [failure] if failure else [])
+        return Feedback(role, entry, standings.loc[name], standings["mean_turns"].count(), rows, failure, trees, games)
 
 
 class _OpenRun(RunFolder):

@@ -8,6 +8,7 @@ import sys
 import traceback
 from collections import Counter
 from collections.abc import Callable, MutableSequence
+from functools import cache
 from multiprocessing.connection import Connection
 from types import FrameType
 from typing import Any, NamedTuple, NoReturn
@@ -15,7 +16,10 @@ from typing import Any, NamedTuple, NoReturn
 import numpy.random  # noqa: F401  (now, and not in an entry's time)
 import psutil
 
+from arena.entries.blueprint import USUAL_BOARD, examine
+from arena.entries.tree import TreeSource
 from arena.errors import InputError
+from arena.files import File
 from arena.game.log import LogOption
 from arena.game.matchup import NONE, SEAT, Matchup, Results
 from arena.game.plain import engine
@@ -97,6 +101,13 @@ def play(matchup: Matchup, games: range, record: LogOption) -> tuple[Results, st
         return engine.play(matchup, games, record, _activity), _transcript.take()
     except InputError as error:
         raise RuntimeError(f"it loaded once, but not again: {error}") from None
+
+
+@cache
+def warm_up() -> None:
+    """Workers that are forked after this need not each read the source of the built-in nodes again."""
+    tree = "tree: {if: IsColocated, then: Grab, else: {if: IsVisible, then: MoveToward, else: Search}}"
+    examine(TreeSource("tree", File("tree.yaml", tree)), "wumpus", False, USUAL_BOARD)
 
 
 def serve(supervisor: Connection, supervisors_end: Connection, shared: Any) -> None:

@@ -1,10 +1,13 @@
 import os
+import pickle
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
 import arena
-from arena.explain.feedback import feedback
+from arena.api import report
+from arena.explain.feedback import FeedbackFinder, recipients
 from arena.explain.matchups import Matchups
 from arena.game.matchup import Outcome
 from arena.store.block_file import BlockFile
@@ -26,7 +29,26 @@ def pages():
 
 
 def by_name(run):
-    return {own.entry.name: own for own in feedback(Matchups(run.reports))}
+    find = FeedbackFinder(Matchups(run.reports))
+    return {name: find(role, name) for role, name in recipients(run.folder.manifest)}
+
+
+def test_a_helper_writes_the_pages_that_this_process_would(write, monkeypatch):
+    @contextmanager
+    def helped_first(work, jobs, helpers):
+        pickle.loads(pickle.dumps(work))(jobs[1:])
+        written.update(pages())
+        yield
+
+    write("class/ann.yaml", SECRET.format("ann", 3, "MoveToward"))
+    write("class/boom.py", BOOM)
+    write("class/empty.yaml", "")
+    run, written = play("standard", "class", games=3, max_turns=9), {}
+    run.report(each=True)
+    alone = pages()
+    monkeypatch.setattr(report, "helped", helped_first)
+    run.report(each=True)
+    assert len(written) == 3 and pages() == alone and written.items() < alone.items()
 
 
 def test_no_page_holds_another_entrys_tree(cli, write):

@@ -1,24 +1,20 @@
 """Compiles what some matchups need, on all cores. Numba uses only one, so helper processes fill the cache too.
 
-This process goes through the work from the start, and the helpers from the end, where the longest piece is.
+The longest piece is listed last, since that is where they start.
 """
 
-import os
-import pickle
-import subprocess
-import sys
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 
 from arena.game.compiled import beginning, branching, twister
-from arena.game.compiled.cache import PACKAGE, NotCompiled, engine_loop, is_cached, node_loop
+from arena.game.compiled.cache import NotCompiled, engine_loop, is_cached, node_loop
 from arena.game.compiled.driver import play_games
 from arena.game.compiled.engine import compile_driver, dealt
 from arena.game.compiled.moves import move_for
 from arena.game.matchup import Matchup
 from arena.game.needs import needs_of
+from arena.helpers import helped
 from arena.trees.layout import Way
 
 SECONDS_TO_START = 1.0
@@ -45,30 +41,11 @@ def compiling_ahead(matchups: Sequence[Matchup], cores: int) -> Iterator[Job]:
         jobs = [*first, *jobs, *(partial(engine_loop, loop) for loop in loops), partial(compile_driver, bare)]
         seconds += SECONDS_FOR_THE_ENGINE
     helpers = min(cores - 1, int(seconds / SECONDS_TO_START) - 1)
-    with ExitStack() as running:
-        for number in range(helpers):
-            with suppress(OSError):
-                running.callback(running.enter_context(_helper(jobs[::-1][number::helpers])).kill)
+    with helped(_do, jobs, helpers):
         yield partial(_do, jobs if helpers > 0 else [])
 
 
-def _do(jobs: list[Job]) -> None:
+def _do(jobs: Sequence[Job]) -> None:
     for job in jobs:
         with suppress(NotCompiled):  # its games will be played in Python
             job()
-
-
-def _helper(jobs: list[Job]) -> subprocess.Popen[bytes]:
-    """With -P, a student's `random.py` in the working folder is not taken for Python's."""
-    paths = os.pathsep.join(filter(None, [str(PACKAGE.parent), os.environ.get("PYTHONPATH")]))
-    with tempfile.TemporaryFile() as work:
-        pickle.dump(jobs, work)
-        work.seek(0)
-        command, nowhere = [sys.executable, "-P", "-m", __name__], subprocess.DEVNULL
-        return subprocess.Popen(
-            command, stdin=work, stdout=nowhere, stderr=nowhere, env=os.environ | {"PYTHONPATH": paths}
-        )
-
-
-if __name__ == "__main__":
-    _do(pickle.load(sys.stdin.buffer))

@@ -4,11 +4,13 @@ import hashlib
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from arena.explain.feedback import Feedback
 from arena.explain.matchups import Matchups
 from arena.stats.wording import common_decimals
+from arena.store.atomic import UNFINISHED
 from arena.views.pages.replay import replay_view
 from arena.views.pages.results import RESULTS
 from arena.views.pages.tree import inline_svg
@@ -19,22 +21,16 @@ LONGEST_STEM, MOST_ROWS = 50, 200
 WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com.|lpt.)(\..*)?", re.IGNORECASE)
 
 
-class FeedbackFolder:
-    def __init__(self, matchups: Matchups, recipients: Sequence[tuple[str, str]]) -> None:
-        """The pages of entries that are no longer in the run are removed."""
-        self._matchups, self._run, self.pages = matchups, matchups.run.path, page_paths(recipients)
-        leaderboard = matchups.reports.leaderboard.dropna(subset="mean_turns")
+class FeedbackWriter:
+    def __init__(self, matchups: Matchups) -> None:
+        self._matchups, leaderboard = matchups, matchups.reports.leaderboard.dropna(subset="mean_turns")
         self._baseline = leaderboard[leaderboard["wumpus"] == matchups.reports.baseline]
-        (self._run / FOLDER).mkdir(exist_ok=True)
-        for old in set((self._run / FOLDER).glob("*.html")) - {self._run / page for page in self.pages.values()}:
-            if old.is_file() and SIGNATURE.encode() in old.read_bytes():
-                old.unlink()
 
-    def write(self, own: Feedback) -> None:
+    def write(self, own: Feedback, path: Path) -> None:
         name, reports, rows = own.entry.name, self._matchups.reports, own.rows[:MOST_ROWS]
         is_compared = own.role == "wumpus" and name != reports.baseline and len(self._baseline)
         RESULTS.write_page(
-            self._run / self.pages[own.role, name],
+            path,
             "feedback.html",
             title=name,
             own=own,
@@ -46,6 +42,21 @@ class FeedbackFolder:
             trees=[(name, drawing, inline_svg(drawing)) for drawing in own.trees],
             games=[(why, replay_view(episode, [own.role]), command) for why, episode, command in own.games],
         )
+
+
+def clear_pages(run: Path, coming: Iterable[str]) -> None:
+    """Those that are about to be written again, and those of entries that are no longer in the run."""
+    (run / FOLDER).mkdir(exist_ok=True)
+    for page in coming:
+        (run / page).unlink(missing_ok=True)
+    for old in (run / FOLDER).glob("*.html"):
+        if old.is_file() and SIGNATURE.encode() in old.read_bytes():
+            old.unlink()
+
+
+def remove_drafts(run: Path) -> None:
+    for draft in (run / FOLDER).glob(UNFINISHED):
+        draft.unlink(missing_ok=True)
 
 
 def page_paths(recipients: Sequence[tuple[str, str]]) -> dict[tuple[str, str], str]:
