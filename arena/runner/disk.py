@@ -17,7 +17,7 @@ from arena.store.block_file import GAMES, TURNS
 BYTES_PER_GAME = 0.5
 BYTES_PER_MOVE = 2
 TRIAL_GAMES = 16
-LARGE_FILE, FILES_CACHED = 1 << 20, 4
+LARGE_FILE, FILES_CACHED = 1 << 19, 4
 SMALLEST_SAMPLE = 1 << 16
 """In a smaller file, the footer's share hides what a game costs."""
 

@@ -23,7 +23,9 @@ PYTHON_GAME_EFFORT, EFFORT_PER_SECOND = 1 << 13, 1 << 26
 """To build the trees and seed the generators; and about what a core gets through in the Python engine."""
 FIRST_COMPILED_BLOCK, SHORTEST_COMPILED_BLOCK, FIRST_PYTHON_BLOCK = 1 << 12, 1 << 7, 1 << 5
 BLOCK_EFFORT, CHUNK_EFFORT = 1 << 31, 1 << 25
-BLOCK_ROWS, MOST_BLOCK_ROWS, CHUNK_ROWS = 1 << 21, 1 << 22, 1 << 17
+MOST_BLOCK_ROWS, CHUNK_ROWS = 1 << 22, 1 << 17
+BLOCKS_WANTED, SHORT_BLOCK_ROWS, LONG_BLOCK_ROWS = 32, 1 << 19, 1 << 21
+"""Short blocks let the workers finish together, and long ones spare the client."""
 BLOCK_MOVES, CHUNK_MOVES = 1 << 26, 1 << 19
 FEWEST_COMPILED_GAMES = 128
 CHUNKS_PER_WORKER = 4
@@ -107,7 +109,8 @@ class Schedule:
         self._shortest = max(
             1, min(first if all(self.is_compiled.values()) else FIRST_PYTHON_BLOCK, MOST_BLOCK_ROWS // rows)
         )
-        self._longest = min(BLOCK_ROWS // rows, affordable)
+        wanted = min(max(settings.games // BLOCKS_WANTED, SHORT_BLOCK_ROWS // rows), LONG_BLOCK_ROWS // rows)
+        self._longest = min(wanted, affordable)
         self._longest_recorded = min(self._longest, BLOCK_MOVES // moves)
 
     def effort(self, games: int, keys: Sequence[MatchupKey]) -> int:

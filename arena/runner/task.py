@@ -20,7 +20,7 @@ LARGEST_GRID_WITH_CELLS = 256
 """On a larger open grid, counting captures by cell would take memory for nearly every game."""
 
 # Once glibc has freed so large an array, it keeps a block's memory for the next, rather than faulting it in again.
-np.empty(16 << 20, np.uint8)
+np.empty(31 << 20, np.uint8)
 
 
 class WholeBlock:

@@ -74,7 +74,8 @@ def write_csv(path: Path, schema: pa.Schema, parts: Iterable[pa.Table]) -> None:
         pyarrow.csv.write_csv(schema.empty_table().rename_columns(header), stream)
         for batch in (batch for part in parts for batch in part.combine_chunks().to_batches(ROWS_PER_WRITE)):
             safe = pa.table(list(map(_as_text, batch.columns)), header)
-            stream.writelines(threads.map(_csv_lines, safe.to_batches(ROWS_PER_THREAD)))
+            on_each = threads.map if len(safe) > ROWS_PER_THREAD else map
+            stream.writelines(on_each(_csv_lines, safe.to_batches(ROWS_PER_THREAD)))
 
 
 def _csv_lines(rows: pa.RecordBatch) -> pa.Buffer:

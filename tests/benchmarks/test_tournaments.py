@@ -59,13 +59,13 @@ def test_sweep(side_by_side, record, scaled, way, play):
 
 
 @pytest.mark.all_cores
-@pytest.mark.parametrize(("engine", "games"), [("auto", 20 * MILLION), ("python", 30_000)], ids=["compiled", "python"])
+@pytest.mark.parametrize(("engine", "games"), [("auto", 40 * MILLION), ("python", 60_000)], ids=["compiled", "python"])
 def test_two_workers(side_by_side, record, scaled, engine, games):
     one, two = (partial(by_api, "standard", scaled(games), engine=engine, workers=workers) for workers in (1, 2))
     name = "Python" if engine == "python" else "compiled"
     record(
         f"two workers, {name} engine",
-        side_by_side(one, two, rounds=2),
+        side_by_side(one, two),
         at_least=1.8 if engine == "python" else 1.85,
         of="one worker",
     )

@@ -21,7 +21,7 @@ MANY_BLOCKS = {"wumpuses": ["standard", "chaser"], "teams": ["1v1", "1v2"], "gam
 @pytest.fixture
 def short_blocks(monkeypatch):
     monkeypatch.setattr(schedule, "FIRST_COMPILED_BLOCK", 128)
-    monkeypatch.setattr(schedule, "BLOCK_ROWS", 1)
+    monkeypatch.setattr(schedule, "LONG_BLOCK_ROWS", 1)
 
 
 def test_workers_tally_whole_blocks_and_no_game_is_read_back(short_blocks, monkeypatch):

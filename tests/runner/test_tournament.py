@@ -86,7 +86,7 @@ def test_tree_files_on_the_compiled_engine_start_no_process(monkeypatch):
 @pytest.mark.parametrize("record, games", [(0, 100_000), ("all", 40_000)])
 def test_memory_does_not_grow_with_the_games(monkeypatch, record, games):
     monkeypatch.setattr("arena.runner.pipeline.MOST_AHEAD", 3)
-    monkeypatch.setattr(schedule, "BLOCK_ROWS", 1 << 14)
+    monkeypatch.setattr(schedule, "LONG_BLOCK_ROWS", 1 << 14)
     monkeypatch.setattr(schedule, "CHUNK_ROWS", 1024)
     monkeypatch.setattr("arena.store.reports.MAX_CSV_GAMES", 0)
 

@@ -34,6 +34,7 @@ def compiling_ahead(matchups: Sequence[Matchup], cores: int) -> Iterator[Job]:
     if cores > 1 and not is_cached(play_games):
         needs = dict.fromkeys(each._replace(is_recorded=True) for matchup in matchups for each in needs_of(matchup))
         loops: list[Callable[..., object]] = [branching.draw] * any(node.way is Way.DRAW for node in nodes)
+        loops += [branching.jump] * any(node.way is Way.ENTER for node in nodes)
         loops += [beginning.forget] * any(node.remembers for node in nodes)
         loops += [twister.draw_number, twister.seed_generators] * any(node.draws for node in nodes)
         bare = matchups[0].without_trees()

@@ -20,10 +20,10 @@ def draw(tile: Tile, me: Player, _: Player, integers: Sequence[int], reals: obje
     """The lower bits of a draw matter in one game of 32,768, so they are drawn only then."""
     to, otherwise = int16(integers[0]), int16(integers[1])
     upper = stream_of(tile, me, integers[2])
-    games, ties = _split(tile, node, upper, 1, uint16(integers[3]), to, int16(TIED), otherwise)
+    games, ties = _split(tile, node, upper, uint16(1), uint16(integers[3]), to, int16(TIED), otherwise)
     if ties:
         lower = stream_of(tile, me, integers[4])
-        _split(tile, int16(TIED), lower, 0, uint16(integers[5]), to, otherwise, otherwise)
+        _split(tile, int16(TIED), lower, uint16(0), uint16(integers[5]), to, otherwise, otherwise)
     return games
 
 

@@ -37,7 +37,7 @@ def play_games(tiles: Records, calls: Records, deal: Columns, results: Columns, 
         started = in_flight = min(games, tile.most_in_flight)
         for lane in range(in_flight):
             tile.free[lane] = lane
-        _start(tile, in_flight, deal, 0)
+        _start(tile, in_flight, deal, int64(0))  # Numba would compile it again for a literal
     while in_flight and not halt[0] and not (tile.cursors and load(int64, tile.cursors, 0) > tile.pause_after):
         tile.round += 1
         tile.in_use = (in_flight + LANE_GROUP - 1) & -LANE_GROUP
@@ -154,17 +154,17 @@ def _list_finished(tile: Tile, in_flight: int) -> int:
 @kernel
 def _collect(tile: Tile, count: int, results: Columns) -> None:
     turns, outcomes, captors, capture_turns, capture_cells = results
-    max_turns, width = tile.max_turns, tile.width
+    max_turns, width, hunters = tile.max_turns, tile.width, tile.characters - tile.wumpuses
     for index in range(count):
         lane = tile.free[uint64(index)]
         game, stop = uint32(tile.game[lane]), tile.stop[lane]
         turns[game] = select(stop == 0, max_turns, tile.clock[lane] - TURNS_PER_ROUND - stop)
         outcomes[game] = select(stop == 0, ESCAPED, tile.outcome[lane])
-    for agent in range(captors.shape[1]):
+    for agent in range(hunters):
         hunter = character(tile, tile.wumpuses + agent)
         for index in range(count):
             lane = tile.free[uint64(index)]
-            where, capture = (uint32(tile.game[lane]), uint64(agent)), hunter.capture[lane]
+            where, capture = uint64(tile.game[lane] * hunters + agent), hunter.capture[lane]
             captors[where] = capture >> PHASE_BITS
             capture_turns[where] = select(capture == NONE, 0, hunter.clock[lane] + (capture & TURNS_PER_ROUND - 1) + 1)
             capture_cells[where] = select(capture == NONE, NONE, hunter.y[lane] * width + hunter.x[lane])

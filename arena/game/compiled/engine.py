@@ -201,14 +201,14 @@ def compile_driver(matchup: Matchup) -> None:
     call(play_games, allocate(TILE, 1), np.zeros(0, CALL), cells, columns, np.ones(1, np.bool_))
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=1)
 def dealt(matchup: Matchup, games: range) -> Deal:
-    """A run's matchups, a sweep's variants and a search's candidates all play the same games, one after another."""
+    """A sweep's variants, like a small run's matchups, all play the same games, one after another."""
     return deal(matchup, games, partial(call, deal_keys), partial(call, deal_cells))
 
 
 def _columns(results: Results) -> tuple[object, ...]:
-    return tuple(getattr(results, name) for name in COLUMNS)
+    return tuple(getattr(results, name).reshape(-1) for name in COLUMNS)
 
 
 def _offsets(sizes: list[int]) -> list[int]:

@@ -14,7 +14,7 @@ from numba.extending import intrinsic, overload, register_jitable
 from arena.board import eyes, steps, walks
 from arena.game import randomness, rules
 from arena.game.compiled.addresses import Typed
-from arena.game.compiled.tile import CHARACTER, FRESH, LANE_GROUP, LANES, LUCK, TILE, Tile
+from arena.game.compiled.tile import CHARACTER, FRESH, LANE_GROUP, LANES, LUCK, TILE
 from arena.game.log import MOVE
 
 # Nothing in the engine allocates, so it does without reference counts, which cost an atomic operation per call.
@@ -30,9 +30,22 @@ DRAW = types.int64(types.int64, types.int64)
 NODE_LOOP = int16(*TURN_LOOP.args, types.CPointer(types.int32), types.CPointer(types.float64), int16)
 
 
-@njit(**_INNER, inline="always")
-def lanes(tile: Tile) -> range:
-    return range(min(tile.in_use, LANES) & -LANE_GROUP)
+@intrinsic
+def lanes(_: object, tile: types.Type) -> Typed:
+    """The range of those in use. LLVM is shown that they are whole groups, and no more than the columns hold."""
+
+    def generate(context: BaseContext, builder: ir.IRBuilder, _: object, values: Sequence[ir.Value]) -> ir.Value:
+        number, made = ir.IntType(64), cgutils.create_struct_proxy(types.range_state64_type)(context, builder)
+        in_use = builder.zext(_field(context, builder, tile, values[0], "in_use"), number)
+        most = builder.select(builder.icmp_unsigned("<", in_use, number(LANES)), in_use, number(LANES))
+        made.start, made.stop, made.step = number(0), builder.and_(most, number(-LANE_GROUP)), number(1)
+        return made._getvalue()
+
+    return types.range_state64_type(tile), generate
+
+
+def _field(context: BaseContext, builder: ir.IRBuilder, kind: types.Type, record: ir.Value, name: str) -> ir.Value:
+    return context.get_getattr(kind, name)(context, builder, kind, record, name)
 
 
 @intrinsic
@@ -117,7 +130,7 @@ def _indexer(kind: np.dtype[np.void], field: str) -> Any:
     def generate(
         context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Sequence[ir.Value]
     ) -> ir.Value:
-        address = context.get_getattr(signature.args[0], field)(context, builder, signature.args[0], values[0], field)
+        address = _field(context, builder, signature.args[0], values[0], field)
         offset = builder.mul(values[1], values[1].type(kind.itemsize))
         return builder.inttoptr(builder.add(address, offset), context.get_value_type(signature.return_type))
 
