@@ -3,6 +3,8 @@
 A recorded move costs as much as hundreds of unrecorded ones, and any game can be replayed from its number.
 """
 
+import math
+
 import numpy as np
 
 from arena.game.matchup import Matchup
@@ -11,12 +13,13 @@ from arena.sandbox.pool import Halt
 from arena.sandbox.workers import Workers
 from arena.settings.values import DEFAULT_RECORD
 
-MOVES_BY_MATCHUPS = {2: 1 << 20, 16: 1 << 18, 64: 1 << 15}
-"""For each matchup of a run with up to so many. The steps are wide, so that a late entry seldom moves it."""
-MOVES_UNLESS_SWEPT = 1 << 12
-"""In a larger run, such as a class's. A sweep's variants get none: setting up to record would double their cost."""
-MOVES_OF_USERS_CODE = 1 << 15
-"""In a run of any size, since a stored run's Python is replayed only if it is trusted."""
+MOVES_BY_MATCHUPS: dict[float, int] = {2: 1 << 20, 16: 1 << 18, 64: 1 << 15, 256: 1 << 12}
+"""For each matchup of a run with up to so many, which costs the run a quarter of a second at most. The steps are wide,
+so that a late entry seldom moves it."""
+MOST_VARIANTS_RECORDED = 64
+"""In a larger run, a sweep's variants get none: setting up to record would double their cost."""
+MOVES_OF_USERS_CODE = {256: 1 << 15, math.inf: 1 << 13}
+"""Some are kept in a run of any size, since a stored run's Python is replayed only if it is trusted."""
 MOVES_IN_PYTHON = 1 << 24
 """There recording adds little time, so only the disk matters."""
 PAIRS_PER_MOVE = 16
@@ -25,13 +28,17 @@ PAIRS_PER_MOVE = 16
 
 def turns_allowed(matchup: Matchup, matchups: int, compiled: bool) -> int:
     """Summed over a matchup's recorded games."""
-    least = 0 if any(source.arguments for source, _ in matchup.contenders) else MOVES_UNLESS_SWEPT
-    moves = next((moves for most, moves in MOVES_BY_MATCHUPS.items() if matchups <= most), least)
+    is_swept = matchups > MOST_VARIANTS_RECORDED and any(source.arguments for source, _ in matchup.contenders)
+    moves = 0 if is_swept else _step(MOVES_BY_MATCHUPS, matchups)
     if any(source.runs_code for source, _ in matchup.contenders):
-        moves = max(moves, MOVES_OF_USERS_CODE)
+        moves = max(moves, _step(MOVES_OF_USERS_CODE, matchups))
     if not compiled and DEFAULT_RECORD * matchup.most_moves <= MOVES_IN_PYTHON:
         moves = MOVES_IN_PYTHON
     return moves // (matchup.characters + compiled * matchup.wumpuses * matchup.hunters // PAIRS_PER_MOVE)
+
+
+def _step(moves_by_matchups: dict[float, int], matchups: int) -> int:
+    return next((moves for most, moves in moves_by_matchups.items() if matchups <= most), 0)
 
 
 def record_what_fits(chunk: Chunk, allowed: int, workers: Workers, halt: Halt) -> tuple[Played, int]:

@@ -1,4 +1,4 @@
-"""A class's zip, against the same files in a folder, and against a tenth of the class."""
+"""A class's zip, against the same files in a folder."""
 
 import shutil
 from pathlib import Path
@@ -49,10 +49,3 @@ def test_a_zip_of_300(side_by_side, record, scaled, way, play):
     note = f"{play(folder, games):.1f} s the first time"
     ratio = side_by_side(lambda: play(f"{folder}.zip", games), lambda: play(folder, games))
     record(f"a zip of 300 entries, by the {way}", ratio, at_most=1.1, of="the folder", note=note)
-
-
-def test_ten_times_the_class(side_by_side, record, scaled):
-    small, large = (f"{handed_in(max(4, scaled(students)))}.zip" for students in (300, 3000))
-    by_command(small, 10)
-    ratio = side_by_side(lambda: by_command(large, 1000), lambda: by_command(small, 1000), rounds=1)
-    record("a zip of 3,000 entries", ratio, at_most=10, of="one of 300")

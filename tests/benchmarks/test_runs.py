@@ -10,6 +10,7 @@ import pytest
 
 import arena
 from tests.benchmarks.measure import seconds
+from tests.benchmarks.test_contests import handed_in
 from tests.runner.helpers import start_command, wait_until
 from tests.runner.loopback import loopback_cluster, worker_processes
 
@@ -53,12 +54,16 @@ def test_cores_that_a_client_can_feed(benchmark, record, scaled, what, wumpuses,
     [
         ("1000v1000", 400, {"wumpuses": "standard", "teams": "1000v1000", "grids": 100}),
         ("100v100", 4000, {"wumpuses": "standard", "teams": "100v100", "grids": 32}),
-        ("endless games", 5000, {"wumpuses": "stalker", "hold": False, "start": "0,0 0,3", "max_turns": 100_000}),
+        ("endless games", 30_000, {"wumpuses": "stalker", "hold": False, "start": "0,0 0,3", "max_turns": 100_000}),
+        ("a class of 64", 20_000, {"config": "contest", "wumpuses": 64}),
+        ("a class of 300", 1000, {"config": "contest", "wumpuses": 300}),
         ("500 variants", 20_000, {"wumpuses": "short_sighted(sight=16..515)"}),
     ],
-    ids=["1000v1000", "100v100", "endless", "sweep"],
+    ids=["1000v1000", "100v100", "endless", "class", "large_class", "sweep"],
 )
 def test_default_recording(side_by_side, record, scaled, what, games, settings):
+    if isinstance(students := settings["wumpuses"], int):
+        settings = settings | {"wumpuses": handed_in(students), "python": True}
     arena.tournament(**settings, games=1, record=1)
     usual, bare = (partial(arena.tournament, **settings, games=scaled(games), record=kept) for kept in (None, 0))
     ratio = side_by_side(partial(seconds, bare), partial(seconds, usual), rounds=2)

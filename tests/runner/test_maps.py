@@ -7,6 +7,8 @@ import pytest
 
 import arena
 from arena import InputError
+from arena.board.walled import Walled
+from arena.runner import preparation
 from tests.runner.helpers import LEVEL, assert_same_tables, play, rows_of
 
 ON_LEVEL = {"wumpuses": "standard", "hunters": "thief", "maps": "level.txt", "grids": None, "fog": 1}
@@ -58,3 +60,12 @@ def test_a_late_map_plays_alone_and_a_redrawn_one_needs_update(write, games_play
     with pytest.raises(InputError, match="the map level has changed"):
         play(**both, out="run", resume=True)
     assert_same_tables(play(**both, out="run", update=True), play(**both))
+
+
+def test_a_large_map_says_once_that_its_walks_are_being_measured(write, monkeypatch, capsys):
+    monkeypatch.setattr(preparation, "CELLS_SLOW_TO_MEASURE", 8)
+    monkeypatch.setattr(Walled, "table_path", lambda _, kind: Path(f"new.{kind}").absolute())
+    write("yard.txt", ".#...\n...#.\n")
+    for is_first in True, False:
+        arena.evaluate(wumpuses="chaser", maps="yard.txt", games=2)
+        assert ("Measuring every walk on the map yard" in capsys.readouterr().err) == is_first

@@ -45,6 +45,14 @@ def test_a_large_class_records_some_games_of_every_entry(write):
     assert len(games) == 65 and 2 <= min(games.values()) <= max(games.values()) < 100
 
 
+def test_past_256_matchups_only_python_is_recorded(write):
+    for student in range(64):
+        write(f"class/{student}.yaml", WANDERER)
+    write("class/mine.py", scripted())
+    run = arena.tournament(wumpuses="class", grids=[3, 4, 5, 6], games=2)
+    assert recorded(run) == {"mine": 2} and len(run.replay(1, "7", grid=4))
+
+
 @pytest.mark.parametrize("first_games", [3, 30])
 def test_the_bound_depends_on_neither_workers_nor_resuming(monkeypatch, first_games):
     monkeypatch.setattr(recording, "MOVES_BY_MATCHUPS", {2: 500})
@@ -58,7 +66,7 @@ def test_the_bound_depends_on_neither_workers_nor_resuming(monkeypatch, first_ga
 
 def test_a_game_that_was_not_recorded_needs_trust(write, monkeypatch):
     monkeypatch.setattr(recording, "MOVES_IN_PYTHON", 0)
-    monkeypatch.setattr(recording, "MOVES_OF_USERS_CODE", 300)
+    monkeypatch.setattr(recording, "MOVES_OF_USERS_CODE", {1: 300})
     monkeypatch.setattr(recording, "MOVES_BY_MATCHUPS", {2: 0})
     run = arena.load(arena.tournament(wumpuses=write("mine.py", scripted()), engine="python", grids=4, games=50).path)
     count = recorded(run)["mine"]

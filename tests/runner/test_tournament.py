@@ -17,7 +17,7 @@ from arena import InputError
 from arena.api.tournament import run_request
 from arena.game.log import MOVES_PER_PIECE
 from arena.progress import Progress
-from arena.runner import schedule
+from arena.runner import disk, schedule
 from arena.runner.tournament import play_tournament
 from arena.sandbox import pool
 from arena.settings.request import make_request
@@ -203,3 +203,9 @@ def test_a_game_too_long_for_one_piece_of_the_log_is_stored_whole():
     assert wumpus["turn"].tolist() == list(range(1, 140_002))
     assert wumpus["x"].tolist()[1:] == wumpus["to_x"].tolist()[:-1]
     assert compiled.replay(game=1)["to_y"].tolist() == compiled.turns.query("game == 1")["to_y"].tolist()
+
+
+def test_files_that_have_left_the_systems_cache_read_the_same(monkeypatch):
+    usual = arena.tournament(wumpuses="standard", grids=4, games=200_000)
+    monkeypatch.setattr(disk, "LARGE_FILE", 0)
+    assert stored_bytes(arena.tournament(wumpuses="standard", grids=4, games=200_000)) == stored_bytes(usual)
