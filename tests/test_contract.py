@@ -132,4 +132,4 @@ class TestEveryEntry:
         assert everything(play(received, range(5), True)) == everything(play(sent, range(5), True))
 
     def test_games_end_in_captures(self, role, name):
-        assert (ENGINES["compiled"].play(self.matchup(role, name, grid=4), range(200)).captors >= 0).any()
+        assert (ENGINES["compiled"].play(self.matchup(role, name, grid=4), range(200)).captures()[0] >= 0).any()

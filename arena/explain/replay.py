@@ -41,7 +41,7 @@ class Ending:
 
     @classmethod
     def of(cls, results: Results, offset: int, game: int) -> "Ending":
-        captures = zip(results.captors[offset].tolist(), results.capture_turns[offset].tolist(), strict=True)
+        captures = zip(*(column[offset].tolist() for column in results.captures()), strict=True)
         fault = next((fault for fault in results.faults if fault.game == game), None)
         return cls(Outcome(results.outcomes[offset]), int(results.turns[offset]), tuple(captures), fault)
 

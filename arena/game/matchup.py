@@ -131,9 +131,8 @@ class Results:
     turns: NDArray[np.int32]
     outcomes: NDArray[np.int8]
     captors: NDArray[np.int16]
-    """For each hunter, the Wumpus that caught it, or NONE."""
     capture_turns: NDArray[np.int32]
-    """For each hunter, the turn on which it was caught, or 0."""
+    """Read these two through `captures`. In one against one they have no columns, since the outcome says it all."""
     visits: NDArray[np.int64]
     """Summed over the games: for each of `Matchup.contenders` in turn, one count per node."""
     faults: tuple[Fault, ...] = ()
@@ -151,11 +150,12 @@ class Results:
         import numpy as np  # a single decision, as `show` makes, does without it
 
         nodes = sum(len(contender.blueprint.outline) for contender in matchup.contenders)
+        listed = matchup.hunters if matchup.characters > 2 else 0
         return cls(
             turns=np.zeros(games, np.int32),
             outcomes=np.zeros(games, np.int8),
-            captors=np.full((games, matchup.hunters), NONE, np.int16),
-            capture_turns=np.zeros((games, matchup.hunters), np.int32),
+            captors=np.full((games, listed), NONE, np.int16),
+            capture_turns=np.zeros((games, listed), np.int32),
             visits=np.zeros(nodes, np.int64),
             capture_cells=np.full((games, matchup.hunters), NONE, np.int32),
             fogged=np.zeros(nodes, np.int64),
@@ -171,6 +171,13 @@ class Results:
     @property
     def stops(self) -> list[Stop]:
         return [fault for fault in self.faults if isinstance(fault, Stop)]
+
+    def captures(self) -> tuple[NDArray[np.int16], NDArray[np.int32]]:
+        """For each game and hunter: the Wumpus that caught it, or NONE; and the turn of that, or 0."""
+        if self.captors.shape[1]:
+            return self.captors, self.capture_turns
+        caught = self.outcomes.reshape(-1, 1) == Outcome.CAPTURED.value
+        return caught.astype("int16") + NONE, caught * self.turns.reshape(-1, 1)
 
     def captures_by_cell(self) -> CellCounts:
         import numpy as np

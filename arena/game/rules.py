@@ -75,10 +75,11 @@ def pick_step(offered: int, room: tuple[int, int, int, int], fraction: int) -> t
 
     `room` is to the north, south, east and west. The steps share the range of `fraction`, 16 bits, equally.
     """
-    to_north = min(half_word(offered & 1), room[0])
-    to_south = to_north + min(half_word(offered >> 1 & 1), room[1])
-    to_east = to_south + min(half_word(offered >> 2 & 1), room[2])
-    count = to_east + min(half_word(offered >> 3 & 1), room[3])
+    north, south, east, west = offered & 1, offered >> 1 & 1, offered >> 2 & 1, offered >> 3 & 1
+    to_north = min(north, room[0])
+    to_south = to_north + min(south, room[1])
+    to_east = to_south + min(east, room[2])
+    count = to_east + min(west, room[3])
     pick = word(word(fraction) * word(half_word(count))) >> 16
     dx = 2 * (pick < to_east) - (pick < to_south) - (pick < count)
     dy = (pick < to_south) - 2 * (pick < to_north)

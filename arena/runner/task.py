@@ -55,9 +55,9 @@ def play_task(task: Sequence[Step], workers: Workers, halt: Halt) -> list[object
 
 def finish_block(parts: list[tuple[Job, Results]], finish: Finish[T]) -> T:
     """This empties the list, so that the games are not in memory twice."""
-    games, has_teams = parts[0][0].block, any(job.key.teams != "1v1" for job, _ in parts)
+    games = parts[0][0].block
     by_key = groupby(parts, lambda part: part[0].key)
-    joined = {key: _joined([results for _, results in group], has_teams) for key, group in by_key}
+    joined = {key: _joined([results for _, results in group]) for key, group in by_key}
     parts.clear()
     return finish(games, list(joined), list(joined.values()))
 
@@ -69,18 +69,16 @@ def _count_cells(key: MatchupKey, results: Results) -> None:
     results.capture_cells = None
 
 
-def _joined(parts: list[Results], has_teams: bool) -> Results:
-    """Without teams, who caught whom follows from the outcome, and is left out."""
+def _joined(parts: list[Results]) -> Results:
     if len(parts) == 1:
         return parts[0]
     cells, counts = np.hstack([part.captures_by_cell() for part in parts])
     cells, places = np.unique(cells, return_inverse=True)
-    hunters = slice(None if has_teams else 0)
     return Results(
         np.concatenate([part.turns for part in parts]),
         np.concatenate([part.outcomes for part in parts]),
-        np.concatenate([part.captors[:, hunters] for part in parts]),
-        np.concatenate([part.capture_turns[:, hunters] for part in parts]),
+        np.concatenate([part.captors for part in parts]),
+        np.concatenate([part.capture_turns for part in parts]),
         np.sum([part.visits for part in parts], axis=0),
         tuple(fault for part in parts for fault in part.faults),
         fogged=np.sum([part.fogged for part in parts if part.fogged is not None], axis=0),

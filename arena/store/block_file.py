@@ -21,7 +21,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from arena.errors import InputError
-from arena.game.matchup import NONE, CellCounts, Fault, Outcome, Results
+from arena.game.matchup import CellCounts, Fault, Results
 from arena.settings.manifest import StoredKey
 
 GAMES, TURNS = "games", "turns"
@@ -92,14 +92,15 @@ class BlockFile:
             table = file.read_row_groups(groups, None if captures else ["turns", "outcome"], use_threads=False)
         skipped = {group: (group - rank) * ROW_GROUP for rank, group in enumerate(groups)}
         turns, outcomes, has_teams = table["turns"].to_numpy(), table["outcome"].to_numpy(), table.num_columns > 2
+        unlisted = np.empty((size, 0), np.int16), np.empty((size, 0), np.int32)
         for key, start in zip(keys, starts, strict=True):
             first, entry = start - skipped[start // ROW_GROUP], self.index[key]
             ends = turns[first : first + size], outcomes[first : first + size]
-            caught = _listed(table.slice(first, size)) if has_teams else _captures_in_duels(*ends, captures)
+            captors, capture_turns = _listed(table.slice(first, size)) if has_teams else unlisted
             visits, faults = np.array(entry.visits, np.int64), tuple(Fault(*each) for each in entry.faults)
             fogged = None if entry.fogged is None else np.array(entry.fogged or np.zeros_like(visits), np.int64)
             cell_counts = self._cell_counts[:, slice(*entry.cells)]
-            yield Results(*ends, *caught, visits, faults, fogged=fogged, cell_counts=cell_counts)
+            yield Results(*ends, captors, capture_turns, visits, faults, fogged=fogged, cell_counts=cell_counts)
 
     def read_turns(self, keys: Sequence[StoredKey]) -> Iterator[tuple[StoredKey, pa.Table]]:
         if groups := [(key, group) for key in keys for group in range(*self.index[key].turn_groups)]:
@@ -141,8 +142,3 @@ def _row_groups(start: int, rows: int) -> range:
 def _listed(rows: pa.Table) -> tuple[np.ndarray, np.ndarray]:
     captors, capture_turns = (pc.list_flatten(rows[name]).to_numpy() for name in ("captors", "capture_turns"))
     return captors.reshape(len(rows), -1), capture_turns.reshape(len(rows), -1)
-
-
-def _captures_in_duels(turns: np.ndarray, outcomes: np.ndarray, wanted: bool) -> tuple[np.ndarray, np.ndarray]:
-    caught = (outcomes == Outcome.CAPTURED.value)[:, np.newaxis] if wanted else np.empty((len(turns), 0), bool)
-    return ~caught * np.int16(NONE), caught * turns[:, np.newaxis]

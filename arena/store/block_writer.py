@@ -86,8 +86,8 @@ class TurnsWriter(ExitStack):
 def games_file(games: range, keys: Sequence[StoredKey], results: Sequence[Results], turns: TurnsFile) -> GamesFile:
     columns = {"turns": [each.turns for each in results], "outcome": [each.outcomes for each in results]}
     if any(key[3] != "1v1" for key in keys):
-        columns["captors"] = [_lists(each.captors) for each in results]
-        columns["capture_turns"] = [_lists(each.capture_turns) for each in results]
+        captors, capture_turns = zip(*(each.captures() for each in results), strict=True)
+        columns |= {"captors": list(map(_lists, captors)), "capture_turns": list(map(_lists, capture_turns))}
     arrays = {name: pa.chunked_array(parts).combine_chunks() for name, parts in columns.items()}
     schema = pa.schema(pa.field(name, array.type, nullable=False) for name, array in arrays.items())
     with _parquet(stream := pa.BufferOutputStream(), schema, "zstd") as file:

@@ -21,7 +21,7 @@ class Block:
     files: Sequence[BlockFile]
 
     def read(self, keys: Sequence[MatchupKey], captures: bool = True) -> list[Results]:
-        """These matchups' results, without their turns. Without `captures`, those two arrays have no columns."""
+        """These matchups' results, without their turns. Without `captures`, teams' captures are not read."""
         found: dict[StoredKey, Results] = {}
         stored = [self.manifest.stored_keys[key] for key in keys]
         for file in self.files:

@@ -121,13 +121,14 @@ def _games_columns(games: range, results: Results) -> dict[str, np.ndarray]:
         "game": np.arange(games.start, games.stop),
         "outcome": results.outcomes,
         "turns": results.turns,
-        "captures": (results.captors != NONE).sum(axis=1, dtype=np.int32),
+        "captures": (results.captures()[0] != NONE).sum(axis=1, dtype=np.int32),
     }
 
 
 def _captures_columns(games: range, results: Results) -> dict[str, np.ndarray]:
-    caught = offsets, hunters = np.nonzero(results.captors != NONE)
-    turns, captors = results.capture_turns[caught], results.captors[caught]
+    captors, turns = results.captures()
+    caught = offsets, hunters = np.nonzero(captors != NONE)
+    captors, turns = captors[caught], turns[caught]
     order = np.lexsort((captors, turns, offsets)) if results.captors.shape[1] > 1 else slice(None)
     return {
         "game": games.start + offsets,

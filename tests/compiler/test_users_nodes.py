@@ -261,7 +261,7 @@ def test_a_copied_subtree_still_follows_its_characters():
         def build(me, target):
             return copy.deepcopy(Node(me, target, if_true=Grab(me, target), if_false=MoveToward(me, target)))
     """
-    assert (assert_engines_agree(matchup(entry(code), "still"), range(9)).captors == 0).all()
+    assert (assert_engines_agree(matchup(entry(code), "still"), range(9)).captures()[0] == 0).all()
 
 
 def test_a_root_by_power_is_rounded_as_python_rounds_it():

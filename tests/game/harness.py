@@ -85,7 +85,7 @@ def rows(results):
 
 def endings(results):
     """For each game: its outcome, its turns, and its captures as (turn, Wumpus, hunter)."""
-    columns = results.outcomes, results.turns, results.captors, results.capture_turns
+    columns = results.outcomes, results.turns, *results.captures()
     return [
         (
             Outcome(outcome).name.lower(),

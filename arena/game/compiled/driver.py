@@ -131,7 +131,7 @@ def _advance_clocks(tile: Tile) -> None:
         clock = tile.clock[lane] = int32(tile.clock[lane] + TURNS_PER_ROUND)
         left = int16(max(int32(0), min(int32(max_turns - clock), int32(TURNS_PER_ROUND))))
         tile.stop[lane] = min(left, tile.stop[lane])
-    for seat in range(tile.wumpuses, tile.characters):
+    for seat in range(tile.wumpuses, tile.characters if tile.characters > 2 else 0):
         hunter = character(tile, seat)
         for lane in lanes(tile):
             hunter.clock[lane] += TURNS_PER_ROUND * (hunter.capture[lane] == NONE)
@@ -165,8 +165,9 @@ def _collect(tile: Tile, count: int, results: Columns) -> None:
         for index in range(count):
             lane = tile.free[uint64(index)]
             where, capture = uint64(tile.game[lane] * hunters + agent), hunter.capture[lane]
-            captors[where] = capture >> PHASE_BITS
-            capture_turns[where] = select(capture == NONE, 0, hunter.clock[lane] + (capture & TURNS_PER_ROUND - 1) + 1)
+            if len(captors):
+                captors[where], phase = capture >> PHASE_BITS, capture & TURNS_PER_ROUND - 1
+                capture_turns[where] = select(capture == NONE, 0, hunter.clock[lane] + phase + 1)
             capture_cells[where] = select(capture == NONE, NONE, hunter.y[lane] * width + hunter.x[lane])
 
 

@@ -20,7 +20,7 @@ class Move(NamedTuple):
 def move_for(needs: Needs) -> Move:
     walls, eyes, reads = needs.has_walls, bool(needs.eyes), needs.reads
     aim = {"PREFERS_VIEW": needs.prefers_view, "HAS_EYES": eyes and needs.prefers_view}
-    catch = turn.catch_the_hunter if needs.has_one_opponent else turn.catch
+    catches = needs.can_end and not needs.is_hunter
     before = (
         not needs.has_one_opponent and engine_loop(turn.find_nearest, walls, **aim),
         "tile.ally.index" in reads and engine_loop(turn.find_nearest, walls, SEEKS_ALLY=True),
@@ -32,8 +32,9 @@ def move_for(needs: Needs) -> Move:
     after = (
         needs.can_raise and engine_loop(turn.end_in_error),
         needs.is_recorded and engine_loop(turn.record, walls),
-        needs.can_end and (engine_loop(turn.leave, walls) if needs.is_hunter else engine_loop(catch)),
-        engine_loop(turn.step, walls, KEEPS_HEADING=needs.keeps_heading),
+        needs.can_end and needs.is_hunter and engine_loop(turn.leave, walls),
+        catches and not needs.has_one_opponent and engine_loop(turn.catch),
+        engine_loop(turn.step, walls, KEEPS_HEADING=needs.keeps_heading, CATCHES=catches and needs.has_one_opponent),
     )
     addresses = ([loop.address for loop in loops if loop] for loops in (before, after))
     return Move(*((*each, *[0] * (MOST_LOOPS - len(each))) for each in addresses))

@@ -30,7 +30,7 @@ def distance(board: int, me: Player, other: Player, lane: int, wanted: bool) -> 
 @per_lane
 def room(board: int, me: Player, lane: int) -> tuple[int, int, int, int]:
     north, south, east, west = room_inside(me.x[lane], me.y[lane], board)
-    return uint16(north), uint16(south), uint16(east), uint16(west)
+    return int16(north), int16(south), int16(east), int16(west)
 
 
 @per_lane

@@ -163,6 +163,6 @@ for _function in (
     register_jitable(**INLINED)(_function)
 
 # Numba widens all arithmetic to 64 bits, and one wide value in a loop quarters the lanes per instruction.
-_COUNTS = dict.fromkeys(("to_north", "to_south", "to_east", "count", "pick", "dx", "dy"), int16)
-pick_step = njit(**INLINED, locals=_COUNTS)(rules.pick_step)
+_NARROW = dict.fromkeys(rules.pick_step.__code__.co_varnames[3:], int16)
+pick_step = njit(**INLINED, locals=_NARROW)(rules.pick_step)
 in_cone = njit(**INLINED, locals=dict.fromkeys(("ahead_x", "ahead_y", "ahead", "squared"), int32))(eyes.in_cone)

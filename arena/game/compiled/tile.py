@@ -62,7 +62,7 @@ CHARACTER = _record(
         **{name: column.kind for name, column in CHARACTER_COLUMNS.items()},
         capture="i2",  # NONE while in play, and then captor * TURNS_PER_ROUND + phase
         fraction="u2",  # its rolls for this round
-        clock="i4",  # as the game's, but it stops at its capture
+        clock="i4",  # in teams: as the game's, but it stops at its capture
         remoteness="u2",  # of the nearest so far, while a target or an ally is sought
         long_remoteness="u4",
     ),

@@ -19,7 +19,7 @@ from arena.game.rules import catches, is_held, leaves, remoteness, shows_through
 
 WUMPUS_ERROR, HUNTER_ERROR, EXITED = int(Outcome.WUMPUS_ERROR), int(Outcome.HUNTER_ERROR), int(Outcome.EXITED)
 EXIT_CODE = ord(EXIT)
-HAS_WALLS = IS_HUNTER = HAS_EYES = SEEKS_ALLY = PREFERS_VIEW = KEEPS_HEADING = False
+HAS_WALLS = IS_HUNTER = HAS_EYES = SEEKS_ALLY = PREFERS_VIEW = KEEPS_HEADING = CATCHES = False
 
 
 def find_nearest(tile: Tile, me: Player, _: Player) -> None:
@@ -49,12 +49,12 @@ def find_nearest(tile: Tile, me: Player, _: Player) -> None:
 
 def start_deciding(tile: Tile, me: Player, target: Player) -> None:
     unaliased()
-    phase, hold = tile.phase, tile.hold
+    phase, if_together = tile.phase, opaque(int16(IDLE if is_held(True, tile.hold, True) else 0))
     for lane in lanes(tile):
-        decides = phase < tile.stop[lane]
+        at = int16(0)
         if IS_HUNTER:
-            decides &= (me.capture[lane] == NONE) & (not is_held(True, hold, _together(me, target, lane)))
-        tile.at[lane], tile.moves[lane] = select(decides, 0, int16(IDLE)), STAY
+            at = select(me.capture[lane] != NONE, IDLE, select(_together(me, target, lane), if_together, at))
+        tile.at[lane], tile.moves[lane] = select(phase < tile.stop[lane], at, int16(IDLE)), STAY
 
 
 def peer_through_fog(tile: Tile, me: Player, target: Player) -> None:
@@ -116,16 +116,6 @@ def record(tile: Tile, me: Player, target: Player) -> None:
             move.state = NONE if me.first_state == NONE else me.first_state + me.state[lane]
 
 
-def catch_the_hunter(tile: Tile, me: Player, target: Player) -> None:
-    """With only one, there is none to count."""
-    unaliased()
-    capture, ended = _capture_and_stop(tile, me)
-    for lane in lanes(tile):
-        caught = catches(tile.moves[lane], _together(me, target, lane))
-        target.capture[lane] = select(caught, capture, target.capture[lane])
-        tile.stop[lane] = select(caught, ended, tile.stop[lane])
-
-
 def catch(tile: Tile, me: Player, target: Player) -> None:
     capture, ended = _capture_and_stop(tile, me)
     for seat in range(tile.wumpuses, tile.characters):
@@ -147,10 +137,16 @@ def leave(tile: Tile, me: Player, _: Player) -> None:
                 tile.stop[lane], tile.outcome[lane] = -(tile.phase + 1), EXITED
 
 
-def step(tile: Tile, me: Player, _: Player) -> None:
+def step(tile: Tile, me: Player, target: Player) -> None:
+    """And catch, if there is only one hunter, and so none to count."""
     unaliased()
     board, place_value = geometry.of(tile), opaque(uint16(ROLLS**tile.phase))
+    capture, ended = _capture_and_stop(tile, me)
     for lane in lanes(tile):
+        if CATCHES:
+            caught = catches(tile.moves[lane], _together(me, target, lane))
+            target.capture[lane] = select(caught, capture, target.capture[lane])
+            tile.stop[lane] = select(caught, ended, tile.stop[lane])
         dx, dy = _shift(board, tile, me, place_value, lane)
         geometry.put(board, me, lane, int16(me.x[lane] + dx), int16(me.y[lane] + dy))
         if KEEPS_HEADING:

@@ -69,7 +69,7 @@ def distance(board: Tables, me: Player, other: Player, lane: int, wanted: bool) 
 @per_lane
 def room(board: Tables, me: Player, lane: int) -> tuple[int, int, int, int]:
     steps = steps_of(me.word[lane])
-    return uint16(steps & NORTH), uint16(steps & SOUTH), uint16(steps & EAST), uint16(steps & WEST)
+    return int16(steps & NORTH), int16(steps & SOUTH), int16(steps & EAST), int16(steps & WEST)
 
 
 @per_lane

@@ -94,7 +94,8 @@ def _keep(game: Game, results: Results, offset: int) -> None:
     results.turns[offset], results.outcomes[offset] = game.turn, game.outcome
     for hunter in game.pieces:
         if hunter.capture:
-            results.captors[offset, hunter.agent], results.capture_turns[offset, hunter.agent] = hunter.capture
+            if len(game.pieces) > 2:
+                results.captors[offset, hunter.agent], results.capture_turns[offset, hunter.agent] = hunter.capture
             results.capture_cells[offset, hunter.agent] = hunter.y * game.board.width + hunter.x
 
 

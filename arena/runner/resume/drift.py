@@ -53,5 +53,8 @@ def _replays(remainder: Remainder, pipeline: Pipeline) -> Iterator[tuple[Matchup
 
 
 def _begins_with(whole: Results, start: Results) -> bool:
-    columns = "turns", "outcomes", "captors", "capture_turns"
-    return all(np.array_equal(getattr(whole, name)[: len(start.turns)], getattr(start, name)) for name in columns)
+    return all(np.array_equal(then[: len(now)], now) for then, now in zip(_ends(whole), _ends(start), strict=True))
+
+
+def _ends(results: Results) -> tuple[np.ndarray, ...]:
+    return results.turns, results.outcomes, *results.captures()
