@@ -43,6 +43,9 @@ class Arithmetic(Flow):
             outcomes = {test(gap, 0) for gap in (*gaps, min(max(0, gaps[0]), gaps[1]))}
             if len(outcomes) == 1:
                 return bool(outcomes.pop())
+            if not isinstance(right, Number) and storage(int, a.low, a.high) == "int16":
+                # Beside a bare literal, which has 64 bits, LLVM may work out the whole value in 64.
+                return self.let(f"{_widened(a)} {symbol} int16({b.name})", bool, is_typed=True)
         return self.let(f"{_widened(a)} {symbol} {_widened(b)}", bool, is_typed=True)
 
     def outside(self, value: Value, low: Value, high: Value) -> Condition:
