@@ -14,4 +14,5 @@ def seldom_collecting() -> Iterator[None]:
     try:
         yield
     finally:
-        gc.set_threshold(*usual)
+        if usual[0] != OBJECTS_BETWEEN_COLLECTIONS:  # or else it is another thread's to put back
+            gc.set_threshold(*usual)

@@ -8,8 +8,9 @@ import pickle
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import takewhile
 from pathlib import Path
 from typing import TypeVar
 
@@ -17,7 +18,7 @@ T = TypeVar("T")
 
 
 @contextmanager
-def helped(work: Callable[[Sequence[T]], object], jobs: Sequence[T], helpers: int) -> Iterator[None]:
+def helped(work: Callable[[Iterable[T]], object], jobs: Sequence[T], helpers: int) -> Iterator[None]:
     """Each helper calls `work`, which must be plain data, with its share of the jobs. Leaving ends them."""
     with ExitStack() as running:
         for number in range(helpers):
@@ -26,7 +27,7 @@ def helped(work: Callable[[Sequence[T]], object], jobs: Sequence[T], helpers: in
         yield
 
 
-def _start(work: Callable[[Sequence[T]], object], share: Sequence[T]) -> subprocess.Popen[bytes]:
+def _start(work: Callable[[Iterable[T]], object], share: Sequence[T]) -> subprocess.Popen[bytes]:
     """With -P, a student's `random.py` in the working folder is not taken for Python's."""
     paths = os.pathsep.join(filter(None, [str(Path(__file__).parents[1]), os.environ.get("PYTHONPATH")]))
     with tempfile.TemporaryFile() as order:
@@ -39,5 +40,5 @@ def _start(work: Callable[[Sequence[T]], object], share: Sequence[T]) -> subproc
 
 
 if __name__ == "__main__":
-    given_work, given_share = pickle.load(sys.stdin.buffer)
-    given_work(given_share)
+    parent, (given_work, given_share) = os.getppid(), pickle.load(sys.stdin.buffer)
+    given_work(takewhile(lambda _: os.getppid() == parent, given_share))  # it stops if its parent is killed

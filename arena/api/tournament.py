@@ -47,7 +47,7 @@ def evaluate(
     request = make_request(config, **settings)
     reports = play_in_memory(request, Progress(progress), paired=False)
     for failure in reports.failures:
-        warnings.warn(printable(f"{failure.entry}: {failure.reason}"), stacklevel=3)
+        warnings.warn(printable(f"{failure.entry}: {failure.reason}"), stacklevel=3)  # past the decorator
     _require_expected(reports, request)
     return reports.summary
 

@@ -58,8 +58,9 @@ class Side:
 
     def _tracks_before(self, turn: int) -> Tracks:
         tracks = Tracks(self.replay.start, self.replay.key.grid)
-        for moves in _batches(self.replay, range(turn)) if turn > 1 else ():
-            tracks.add(moves)
+        if turn > 1:  # even a table of no moves takes pandas milliseconds
+            for moves in _batches(self.replay, range(turn)):
+                tracks.add(moves)
         return tracks
 
     @property

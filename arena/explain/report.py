@@ -41,7 +41,8 @@ class ReportContent(NamedTuple):
 
 def report_content(reports: StoredReports, exact: bool = False) -> ReportContent:
     """Exact values are given where they are quick to work out; with `exact`, wherever they can be had."""
-    solved = None if reports.summary.empty else exact_for_run(reports.run, exact, Progress(show_bar=exact))
+    is_solved = not reports.summary.empty and (exact or not reports.is_partial)  # after Ctrl-C, nobody wants to wait
+    solved = exact_for_run(reports.run, exact, Progress(show_bar=exact)) if is_solved else None
     matchups = Matchups(reports, solved)
     sweeps = Sweeps(reports.run.manifest, matchups.ranked)
     trees = {role: list(_trees(reports, role)) for role in ROLES}

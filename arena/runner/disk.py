@@ -18,6 +18,7 @@ BYTES_PER_GAME = 0.5
 BYTES_PER_MOVE = 2
 TRIAL_GAMES = 16
 LARGE_FILE, FILES_CACHED = 1 << 19, 4
+"""Of the files of at least so many bytes, only the latest few are left in the system's cache."""
 SMALLEST_SAMPLE = 1 << 16
 """In a smaller file, the footer's share hides what a game costs."""
 

@@ -164,7 +164,7 @@ def main() -> None:
             if current and current.code != order.code:
                 current.end()
                 current = None
-                worker.warm_up()  # there may be a whole class to come
+                worker.warm_up()  # after a second entry, there may be hundreds
             current = current or Worker(order.code)
             answer = current.carry_out(order, pace)
             if isinstance(answer, Stopped):

@@ -1,5 +1,6 @@
 """The engines by themselves, on one core, per CPU-second."""
 
+import os
 import random
 import statistics
 import sys
@@ -54,7 +55,8 @@ def test_standard_against_jax(side_by_side, record, scaled):
     pytest.importorskip("jax")
     jax = partial(run_peer, [sys.executable, Path(__file__).parent / "peers/tuned_jax.py"], KNOWN_MEANS[16])
     ratio = side_by_side(Workload(matchup(), scaled(400 * MILLION)).turns_per_s, jax)
-    record("engine, standard against random", ratio, at_least=3, of="JAX")
+    has_avx512 = "avx512bw" in Path("/proc/cpuinfo").read_text() and "NUMBA_CPU_NAME" not in os.environ
+    record("engine, standard against random", ratio, at_least=4.3 if has_avx512 else 3, of="JAX")
 
 
 def against_c(workloads, c_peer, grid=16):

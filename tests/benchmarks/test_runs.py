@@ -71,8 +71,8 @@ def test_default_recording(side_by_side, record, scaled, what, games, settings):
 
 
 @pytest.mark.all_cores
-@pytest.mark.parametrize("games", [MILLION // 2, 200 * MILLION])
-def test_ctrl_c(benchmark, record, scaled, games):
+@pytest.mark.parametrize(("games", "flags"), [(MILLION // 2, ()), (200 * MILLION, ()), (200 * MILLION, ("--report",))])
+def test_ctrl_c(benchmark, record, scaled, games, flags):
     def saved():
         return 2 * max((int(path.name.split("-")[1]) for path in Path("results/run/games").glob("0*")), default=0)
 
@@ -80,7 +80,7 @@ def test_ctrl_c(benchmark, record, scaled, games):
         command.send_signal(signal.SIGINT)
         assert "partial" in command.communicate()[0]
 
-    command = start_command("-w", "standard", "-w", "smell", "--games", 10**9, "--out", "results/run")
+    command = start_command("-w", "standard", "-w", "smell", "--games", 10**9, "--out", "results/run", *flags)
     wait_until(lambda: saved() >= scaled(games), patience=600)
     wait = benchmark.pedantic(seconds, (stop,))
-    record(f"Ctrl-C to exit, after {saved():,} games", wait, at_most=1, of="1 s")
+    record(" ".join([f"Ctrl-C to exit, after {saved():,} games", *flags]), wait, at_most=1, of="1 s")

@@ -1,7 +1,9 @@
 import os
 import pickle
+import shutil
 from contextlib import contextmanager
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -11,7 +13,7 @@ from arena.explain.feedback import FeedbackFinder, recipients
 from arena.explain.matchups import Matchups
 from arena.game.matchup import Outcome
 from arena.store.block_file import BlockFile
-from arena.views.pages.feedback import page_paths
+from arena.views.pages.feedback import FeedbackWriter, page_paths
 from tests.browser import NARROW, overflows
 from tests.views.runs import AWKWARD, AWKWARD_TREE, BOOM, play
 
@@ -37,18 +39,31 @@ def test_a_helper_writes_the_pages_that_this_process_would(write, monkeypatch):
     @contextmanager
     def helped_first(work, jobs, helpers):
         pickle.loads(pickle.dumps(work))(jobs[1:])
-        written.update(pages())
+        monkeypatch.setattr(FeedbackWriter, "write", lambda _, own, path: own_work.append(own.entry.name))
         yield
 
     write("class/ann.yaml", SECRET.format("ann", 3, "MoveToward"))
     write("class/boom.py", BOOM)
     write("class/empty.yaml", "")
-    run, written = play("standard", "class", games=3, max_turns=9), {}
+    run, own_work = play("standard", "class", games=3, max_turns=9), []
     run.report(each=True)
     alone = pages()
+    shutil.rmtree("run/each")
     monkeypatch.setattr(report, "helped", helped_first)
     run.report(each=True)
-    assert len(written) == 3 and pages() == alone and written.items() < alone.items()
+    assert own_work == ["standard"] and pages() | {"standard": alone["standard"]} == alone
+
+
+@pytest.mark.parametrize("error", [KeyboardInterrupt, OSError])
+def test_pages_outlast_a_report_that_is_cut_short(monkeypatch, error):
+    run = play("standard", "chaser", games=3, max_turns=9)
+    run.report(each=True)
+    before = pages()
+    Path("run/each/.ahead-of-a-killed-command").mkdir()
+    monkeypatch.setattr(FeedbackWriter, "write", Mock(side_effect=error))
+    with pytest.raises(error):
+        run.report(each=True)
+    assert pages() == before
 
 
 def test_no_page_holds_another_entrys_tree(cli, write):

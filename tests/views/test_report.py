@@ -6,6 +6,7 @@ import pytest
 import arena
 from arena.explain.example_games import example_games
 from arena.explain.matchups import Matchups
+from arena.explain.report import report_content
 from arena.text import printable
 from arena.views.wording import without_folders
 from tests.browser import NARROW, WIDE, overflows
@@ -119,6 +120,12 @@ def test_a_partial_run_says_so_even_with_no_game(unsolved):
     for block in Path("run/games").iterdir():
         block.unlink()
     assert "no game was finished" in arena.load("run").report().read_text()
+
+
+def test_a_partial_run_is_solved_only_on_request():
+    reports = cut_short(play("standard", grids=3), 500).reports
+    quick, forced = (report_content(reports, exact).matchups.table["exact"] for exact in (False, True))
+    assert quick.isna().all() and forced.notna().all()
 
 
 def test_a_run_whose_only_hunter_fails_has_a_report(unsolved, write):

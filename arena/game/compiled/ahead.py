@@ -1,9 +1,9 @@
 """Compiles what some matchups need, on all cores. Numba uses only one, so helper processes fill the cache too.
 
-The longest piece is listed last, since that is where they start.
+The longest piece is listed last, where the helpers start.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 
@@ -46,7 +46,7 @@ def compiling_ahead(matchups: Sequence[Matchup], cores: int) -> Iterator[Job]:
         yield partial(_do, jobs if helpers > 0 else [])
 
 
-def _do(jobs: Sequence[Job]) -> None:
+def _do(jobs: Iterable[Job]) -> None:
     for job in jobs:
         with suppress(NotCompiled):  # its games will be played in Python
             job()

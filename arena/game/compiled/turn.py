@@ -138,7 +138,7 @@ def leave(tile: Tile, me: Player, _: Player) -> None:
 
 
 def step(tile: Tile, me: Player, target: Player) -> None:
-    """And catch, if there is only one hunter, and so none to count."""
+    """If there is only one hunter, it is caught here too, which spares the loop `catch`."""
     unaliased()
     board, place_value = geometry.of(tile), opaque(uint16(ROLLS**tile.phase))
     capture, ended = _capture_and_stop(tile, me)

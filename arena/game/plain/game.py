@@ -94,7 +94,7 @@ class Game:
         return ERRORS[piece.is_hunter]
 
     def _turns(self) -> Generator[None, int | None, Outcome]:
-        """Each instruction here costs a third of a percent of a game, so only the usual move is written out."""
+        """This loop is half of the engine's time, so what is rare is left to other methods."""
         visitor, activity, picks = self.visitor, self.activity, self._picks
         playing, end = self._playing, self.rules.max_turns + 1
         for window in range(self.turn - (self.turn - 1) % WINDOW, end, WINDOW):

@@ -2,20 +2,22 @@
 
 import hashlib
 import re
+import shutil
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from arena.explain.feedback import Feedback
 from arena.explain.matchups import Matchups
 from arena.stats.wording import common_decimals
-from arena.store.atomic import UNFINISHED
 from arena.views.pages.replay import replay_view
 from arena.views.pages.results import RESULTS
 from arena.views.pages.tree import inline_svg
 
-FOLDER = "each"
+FOLDER, AHEAD = "each", ".ahead-"
 SIGNATURE = '<p class="eyebrow">Feedback on one entry</p>'
 LONGEST_STEM, MOST_ROWS = 50, 200
 WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com.|lpt.)(\..*)?", re.IGNORECASE)
@@ -44,19 +46,19 @@ class FeedbackWriter:
         )
 
 
-def clear_pages(run: Path, coming: Iterable[str]) -> None:
-    """Those that are about to be written again, and those of entries that are no longer in the run."""
+def folder_for_helpers(run: Path) -> AbstractContextManager[str]:
+    """A new and hidden one, so that no page is replaced until its successor is whole. A killed command's is removed."""
     (run / FOLDER).mkdir(exist_ok=True)
-    for page in coming:
-        (run / page).unlink(missing_ok=True)
-    for old in (run / FOLDER).glob("*.html"):
+    for left in (run / FOLDER).glob(f"{AHEAD}*"):
+        shutil.rmtree(left, ignore_errors=True)
+    return TemporaryDirectory(prefix=AHEAD, dir=run / FOLDER)
+
+
+def remove_other_pages(run: Path, kept: Iterable[str]) -> None:
+    """Those of entries that are no longer in the run."""
+    for old in set((run / FOLDER).glob("*.html")) - {run / page for page in kept}:
         if old.is_file() and SIGNATURE.encode() in old.read_bytes():
             old.unlink()
-
-
-def remove_drafts(run: Path) -> None:
-    for draft in (run / FOLDER).glob(UNFINISHED):
-        draft.unlink(missing_ok=True)
 
 
 def page_paths(recipients: Sequence[tuple[str, str]]) -> dict[tuple[str, str], str]:
