@@ -114,6 +114,8 @@ class TreeCompiler:
         for shapes in padded, plain:
             for names, by_shape in list(known.items()):
                 if kept := by_shape.get(tuple(shapes[name] for name in names)):
+                    if not kept.regions:
+                        return kept
                     own = cache(copy)
                     return kept._replace(regions=tuple((own(variable), part) for variable, part in kept.regions))
         try:

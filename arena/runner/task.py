@@ -16,6 +16,8 @@ T = TypeVar("T")
 Finish = Callable[[range, list[MatchupKey], list[Results]], T]
 """Makes something of a block's results, which are one for each matchup."""
 ROWS_PER_ENCODED_ROW = 16
+FEW_GAMES = 1 << 11
+"""Each NumPy call on them would cost less than handing the GIL to another worker, so it is left until the end."""
 LARGEST_GRID_WITH_CELLS = 256
 """On a larger open grid, counting captures by cell would take memory for nearly every game."""
 
@@ -45,7 +47,8 @@ def play_task(task: Sequence[Step], workers: Workers, halt: Halt) -> list[object
             played, recorded = job.play(workers, halt)
             if halt[0]:
                 raise CancelledError
-            _count_cells(job.key, played.results)
+            if len(job.chunk.games) > FEW_GAMES:
+                _count_cells(job.key, played.results)
             if played.results.stops:
                 return [*answers, (played, recorded)] if job is step else answers
             parts.append((job, played.results))
@@ -56,6 +59,8 @@ def play_task(task: Sequence[Step], workers: Workers, halt: Halt) -> list[object
 def finish_block(parts: list[tuple[Job, Results]], finish: Finish[T]) -> T:
     """This empties the list, so that the games are not in memory twice."""
     games = parts[0][0].block
+    for job, results in parts:
+        _count_cells(job.key, results)
     by_key = groupby(parts, lambda part: part[0].key)
     joined = {key: _joined([results for _, results in group]) for key, group in by_key}
     parts.clear()
@@ -63,7 +68,7 @@ def finish_block(parts: list[tuple[Job, Results]], finish: Finish[T]) -> T:
 
 
 def _count_cells(key: MatchupKey, results: Results) -> None:
-    """The counts are all that is kept of where hunters were caught. They are quickest made just after play."""
+    """The counts are all that is kept of where hunters were caught. For many games they are quickest made at once."""
     has_cells = key.map or key.grid <= LARGEST_GRID_WITH_CELLS
     results.cell_counts = results.captures_by_cell() if has_cells else np.zeros((2, 0), np.int64)
     results.capture_cells = None

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import Any
 
 from arena.board.board import Board
@@ -91,7 +92,7 @@ class Layout:
             for name, subtree in states.items()
         }
 
-    @property
+    @cached_property
     def is_for_the_scene(self) -> bool:
         """Whether it picks among the mob scene's states, having none of its own."""
         return not self.states and any(

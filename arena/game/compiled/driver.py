@@ -20,7 +20,7 @@ from arena.game.compiled.primitives import (
     select,
     ticks,
 )
-from arena.game.compiled.tile import LANE_GROUP, Player, Tile
+from arena.game.compiled.tile import LANE_GROUP, LANES, Player, Tile
 from arena.game.matchup import NONE, Outcome
 from arena.game.randomness import TURNS_PER_ROUND
 
@@ -37,6 +37,10 @@ def play_games(tiles: Records, calls: Records, deal: Columns, results: Columns, 
         started = in_flight = min(games, tile.most_in_flight)
         for lane in range(in_flight):
             tile.free[lane] = lane
+        for seat in range(tile.characters):  # here, since NumPy would give up the GIL for each column
+            me = character(tile, seat)
+            for lane in range(LANES):
+                me.index[lane], me.capture[lane] = seat - tile.wumpuses * me.is_hunter, NONE
         _start(tile, in_flight, deal, int64(0))  # Numba would compile it again for a literal
     while in_flight and not halt[0] and not (tile.cursors and load(int64, tile.cursors, 0) > tile.pause_after):
         tile.round += 1

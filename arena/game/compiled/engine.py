@@ -20,7 +20,7 @@ from arena.game.compiled.tile import CHARACTER, LANES, LUCK, TILE, allocate
 from arena.game.compiled.unsure import COLUMNS, UNSETTLED, settled
 from arena.game.dealing import Deal, deal
 from arena.game.log import HELD, MOVE, MOVES_PER_PIECE, LogOption, Moves, TurnLog, new_pieces, pack
-from arena.game.matchup import ERRORS, NONE, Matchup, Outcome, Results
+from arena.game.matchup import ERRORS, NONE, Matchup, Results
 from arena.game.needs import Needs, needs_of
 from arena.game.plain import engine as plain
 from arena.game.randomness import TURNS_PER_ROUND
@@ -54,17 +54,15 @@ def play(
         if not any(source.runs_code for source, _ in matchup.contenders):
             raise
         return in_python(matchup, games, record)
-    if halt[0] or results.outcomes.max(initial=0) != UNSETTLED:
+    if halt[0] or UNSETTLED not in results.outcomes.tobytes():
         return results
     return settled(matchup, games, results, compiled, lambda games: in_python(matchup, games, record))
 
 
 def first_errors(results: Results) -> list[int]:
     """The offset of the first game in which each role raised, unless its fault is known. Python can say what it was."""
-    if results.faults or results.outcomes.max() < Outcome.WUMPUS_ERROR:
-        return []
-    found = (np.flatnonzero(results.outcomes == error)[:1] for error in ERRORS)
-    return [int(offset) for offsets in found for offset in offsets]
+    outcomes = b"" if results.faults else results.outcomes.tobytes()
+    return [outcomes.find(error) for error in ERRORS if error in outcomes]
 
 
 class _Names:
@@ -164,7 +162,7 @@ class CompiledMatch:
         for number, (me, seat) in enumerate(zip(everyone, seats, strict=True)):
             needs, has_states = self.needs[seat.tree], state_counts[seat.tree] > 0
             prepare(me, needs._replace(is_recorded=is_recorded))
-            me["index"], me["seat"], me["who"] = seat.agent, number, randomness.identity(seat.is_hunter, seat.agent)
+            me["seat"], me["who"] = number, randomness.identity(seat.is_hunter, seat.agent)
             me["first_call"], me["end_call"] = self.first_calls[seat.tree : seat.tree + 2]
             me["first_node"], me["first_state"] = (
                 first_nodes[seat.tree],
@@ -189,7 +187,7 @@ def new_tile(board: Board, rules: Rules, **arrays: NDArray[np.generic] | None) -
 
 
 def prepare(me: np.void, needs: Needs) -> None:
-    me["is_hunter"], me["has_one_opponent"], me["capture"] = needs.is_hunter, needs.has_one_opponent, NONE
+    me["is_hunter"], me["has_one_opponent"] = needs.is_hunter, needs.has_one_opponent
     me["before_walk"], me["after_walk"] = move_for(needs)
     if needs.eyes:
         me["range_squared"], me["cosine_squared"] = needs.eyes

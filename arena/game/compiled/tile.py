@@ -115,5 +115,7 @@ NOBODY, UNSEEDED = -1, -2
 
 def allocate(kind: np.dtype[Any], count: int) -> NDArray[Any]:
     """Zeroed records that start on a cache line."""
-    memory = np.zeros(kind.itemsize * count + CACHE_LINE, np.uint8)
+    size = kind.itemsize * count + CACHE_LINE
+    # NumPy leaves a large array untouched, but for a small one it is slow, since it lets another thread take the GIL.
+    memory = np.zeros(size, np.uint8) if size > 1 << 20 else np.frombuffer(bytearray(size), np.uint8)
     return np.ndarray(count, kind, memory, -memory.ctypes.data % CACHE_LINE)
