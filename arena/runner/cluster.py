@@ -51,8 +51,8 @@ def _code_digest() -> str:
 
 
 class ClusterExecutor:
-    task_effort = 1 << 31
-    """About half a second, because Dask spends milliseconds on each task, however small."""
+    task_effort = 1 << 32
+    """About a second, because Dask spends milliseconds on each task, however small."""
 
     def __init__(self, client: Client, limits: Limits, progress: Progress) -> None:
         self._client, self._limits, self._progress, self._token = client, limits, progress, uuid.uuid4().hex

@@ -21,7 +21,7 @@ from arena.runner.task import Finish, Step, WholeBlock, finish_block, jobs_of, p
 T = TypeVar("T")
 Pending = deque[tuple[Sequence[Step], Ticket[list[Any]] | None]]
 
-TASK_ROWS = 1 << 19
+TASK_ROWS = 1 << 20
 # For each worker. Small tasks may run further ahead, so that one slow entry doesn't leave the other workers idle.
 MOST_AHEAD = 128
 ROWS_AHEAD = {3: 1 << 19, 1: 1 << 22}

@@ -36,7 +36,8 @@ class TurnsFile(NamedTuple):
 
 class GamesFile(NamedTuple):
     name: str
-    content: pa.Buffer
+    content: bytes
+    """Not an Arrow buffer, which Dask's pickle protocol would copy twice on the client."""
 
     def save(self, folder: Path) -> Path:
         with writing(path := folder / GAMES / self.name) as draft:
@@ -93,7 +94,7 @@ def games_file(games: range, keys: Sequence[StoredKey], results: Sequence[Result
     with _parquet(stream := pa.BufferOutputStream(), schema, "zstd") as file:
         file.write_table(pa.table(arrays, schema), ROW_GROUP)
         file.add_key_value_metadata({FOOTER_KEY: _footer(keys, results, turns)})
-    content = stream.getvalue()
+    content = stream.getvalue().to_pybytes()
     return GamesFile(f"{_stem(games)}-{digest(keys)}-{zlib.crc32(content):08x}.parquet", content)
 
 
